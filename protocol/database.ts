@@ -1,0 +1,37 @@
+import { closeSync, mkdirSync, openSync } from 'node:fs';
+import { dirname } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { UserError } from './user-error.ts';
+
+export type Database = Sqlite.Database;
+
+/** Opens a SQLite file that only its owner can read, and applies the migrations that it has not had yet. */
+export function openDatabase(file: string, migrations: readonly string[]): Database {
+  let database: Database | undefined;
+  try {
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    closeSync(openSync(file, 'a', 0o600));
+    database = new Sqlite(file);
+    database.pragma('journal_mode = WAL');
+    // A receipt promises that a commit outlives a power cut.
+    database.pragma('synchronous = FULL');
+    database.pragma('foreign_keys = ON');
+    migrate(database, migrations);
+    return database;
+  } catch (error) {
+    database?.close();
+    if (error instanceof UserError || !(error instanceof Error && 'code' in error)) throw error;
+    throw new UserError(`Cannot open ${file} (${error.code}). Check that it is Invigil's, and writable by this user.`);
+  }
+}
+
+function migrate(database: Database, migrations: readonly string[]): void {
+  const version = Number(database.pragma('user_version', { simple: true }));
+  if (version > migrations.length) {
+    throw new UserError(`${database.name} was written by a newer Invigil. Upgrade, or use another folder.`);
+  }
+  database.transaction(() => {
+    for (const migration of migrations.slice(version)) database.exec(migration);
+    database.pragma(`user_version = ${migrations.length}`);
+  })();
+}
