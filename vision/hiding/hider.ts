@@ -1,0 +1,60 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { createCanvas } from '@napi-rs/canvas';
+import type { HidingMode } from '../../protocol/rules.ts';
+import type { RawFrame } from '../frame.ts';
+import type { Observation } from '../observation.ts';
+import type { Brush } from './brush.ts';
+import { drawScene } from './draw-scene.ts';
+import { HIDDEN_HEIGHT, HIDDEN_WIDTH, type HiddenFrame } from './hidden-frame.ts';
+import { EMPTY_SCENE, type HidingContext, type Scene, sceneOf } from './scene.ts';
+
+export type { HidingContext };
+
+export interface Hidden {
+  /** Always `avatar`. */
+  readonly live: HiddenFrame;
+  /** For flagged clips: the sitting's mode, or `avatar` on any doubt. */
+  readonly recorded: HiddenFrame;
+}
+
+type Drawing = Pick<HiddenFrame, 'rgba' | 'jpeg'>;
+
+/** Flat colours stay clean at this quality, at about 5 kB a frame. */
+const JPEG_QUALITY = 75;
+
+/** Turns one camera's frames, in order, into what a proctor may see. */
+export class Hider {
+  readonly mode: HidingMode;
+  readonly #canvas = createCanvas(HIDDEN_WIDTH, HIDDEN_HEIGHT);
+  #scene: Scene = EMPTY_SCENE;
+  #avatar: { readonly key: string; readonly drawing: Drawing } | null = null;
+
+  constructor(mode: HidingMode) {
+    this.mode = mode;
+  }
+
+  async hide(frame: RawFrame, observation: Observation, context: HidingContext): Promise<Hidden> {
+    // The canvas frees its read-back buffers only between turns of the event loop, and a tight loop gives it none.
+    await nextTurn();
+    this.#scene = sceneOf(observation, context, this.#scene);
+    const live = brand('avatar', frame.t, this.#avatarOf(this.#scene));
+    return { live, recorded: live };
+  }
+
+  #avatarOf(scene: Scene): Drawing {
+    const key = JSON.stringify(scene);
+    if (this.#avatar?.key !== key) this.#avatar = { key, drawing: this.#paint((brush) => drawScene(brush, scene)) };
+    return this.#avatar.drawing;
+  }
+
+  #paint(draw: (brush: Brush) => void): Drawing {
+    const brush = this.#canvas.getContext('2d');
+    brush.reset();
+    draw(brush);
+    return { rgba: this.#canvas.data(), jpeg: this.#canvas.encodeSync('jpeg', JPEG_QUALITY) };
+  }
+}
+
+function brand(mode: HidingMode, t: number, drawing: Drawing): HiddenFrame {
+  return { mode, t, width: HIDDEN_WIDTH, height: HIDDEN_HEIGHT, ...drawing } as HiddenFrame;
+}
