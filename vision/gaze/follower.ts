@@ -1,0 +1,38 @@
+import type { Look } from '../anomaly/attention.ts';
+import type { Point } from '../geometry.ts';
+import { medianFields } from '../statistics.ts';
+import type { Baseline } from './baseline.ts';
+import { predictGaze } from './gaze-model.ts';
+import { eyesAreShut, type GazeSample } from './sample.ts';
+import { type ScreenSize, toScreenUnits } from './screen.ts';
+
+/** The median of three frames at 10 a second removes a half-closed lid and lags by only one frame. */
+const SMOOTHING_SECONDS = 0.25;
+
+/** Turns each frame's sample into a steady look. */
+export class GazeFollower {
+  private recent: { t: number; point: Point }[] = [];
+  private readonly screen: ScreenSize;
+
+  constructor(screen: ScreenSize) {
+    this.screen = screen;
+  }
+
+  forget(): void {
+    this.recent = [];
+  }
+
+  /** Through a blink, `point` stays where it was. */
+  follow(sample: GazeSample, baseline: Baseline): { point: Point; look: Look } {
+    const { t, head } = sample;
+    const eyesShut = eyesAreShut(sample, baseline.neutral);
+    if (!eyesShut || this.recent.length === 0) {
+      const point = toScreenUnits(predictGaze(baseline.model, sample), this.screen);
+      this.recent = [...this.recent.filter((earlier) => t - earlier.t <= SMOOTHING_SECONDS), { t, point }];
+    }
+    const point = medianFields(this.recent.map((earlier) => earlier.point));
+    const usual = baseline.neutral.head;
+    const turned = { yaw: head.yaw - usual.yaw, pitch: head.pitch - usual.pitch, roll: head.roll - usual.roll };
+    return { point, look: { head: turned, gaze: baseline.grade === 'head-pose' ? null : point, eyesShut } };
+  }
+}

@@ -1,0 +1,215 @@
+import type { CalibrationGrade } from '../protocol/calibration.ts';
+import type { Flag } from '../protocol/flag.ts';
+import type { Rules } from '../protocol/rules.ts';
+import { HEAD_LIMITS, type Look } from './anomaly/attention.ts';
+import { type DHash, dHash, hashDistance } from './anomaly/dhash.ts';
+import { Flagger } from './anomaly/flagger.ts';
+import { type Anomaly, judge } from './anomaly/judge.ts';
+import { DHASH_LIMITS, Posture } from './anomaly/posture.ts';
+import { faultCue } from './anomaly/surroundings.ts';
+import type { RawFrame } from './frame.ts';
+import { averagePose, type Baseline, uncalibratedBaseline } from './gaze/baseline.ts';
+import type { Boundary } from './gaze/boundary.ts';
+import type { Calibration } from './gaze/calibration.ts';
+import { GazeFollower } from './gaze/follower.ts';
+import { Opening } from './gaze/opening.ts';
+import { type GazeSample, sampleFace } from './gaze/sample.ts';
+import { DEFAULT_SCREEN, type ScreenSize } from './gaze/screen.ts';
+import type { Point } from './geometry.ts';
+import type { HiddenFrame } from './hiding/hidden-frame.ts';
+import { Hider } from './hiding/hider.ts';
+import type { Observation } from './observation.ts';
+import { type Models, Observer } from './observer.ts';
+
+export interface PipelineOptions {
+  readonly rules: Rules;
+  /** Treat each frame alone, with no tracking or smoothing. */
+  readonly stills?: boolean;
+  readonly screen?: ScreenSize;
+  /** Models that are loaded already, to share them between pipelines. */
+  readonly models?: Models;
+}
+
+export interface FrameResult {
+  readonly observation: Observation;
+  /** In screen units. */
+  readonly gaze: Point | null;
+  readonly anomaly: Anomaly;
+  readonly signals: { readonly dhashDistance: number };
+  /** Always `avatar`. */
+  readonly live: HiddenFrame;
+  /** In the sitting's mode, for clips. */
+  readonly recorded: HiddenFrame;
+  /** The flags that this frame raised or ended. */
+  readonly flags: Flag[];
+}
+
+export interface Limits {
+  readonly boundary: Boundary;
+  readonly dhashBits: number;
+  readonly head: typeof HEAD_LIMITS;
+}
+
+/** After a stall, one frame stands for at most this long, so that it cannot raise a flag alone. */
+const LONGEST_FRAME_SECONDS = 1;
+
+function hashOf({ rgba, width, height }: HiddenFrame): DHash {
+  return dHash(rgba, width, height);
+}
+
+/** The avatar is drawn relative to the neutral pose, so it looks the same at rest for everyone. */
+async function restingAvatarHash(): Promise<DHash> {
+  const size = { width: 640, height: 480 };
+  const neutral = averagePose(size);
+  const box = { ...neutral.centre, width: 15 * neutral.scale, height: 18 * neutral.scale };
+  const face = { ...neutral, box, landmarks: new Float32Array(), confidence: 1, tracked: true };
+  const body = { x: box.x, y: box.y + box.height };
+  const observation = { t: 0, ...size, face, others: [], mask: null, body, hands: [], objects: [], fault: null };
+  const frame: RawFrame = { kind: 'raw', t: 0, ...size, rgb: new Uint8Array() };
+  const { live } = await new Hider('avatar').hide(frame, observation, {
+    neutral,
+    gaze: { x: 0.5, y: 0.5 },
+    stills: true,
+  });
+  return hashOf(live);
+}
+
+/** One frame's way, from camera pixels to hidden frames and flags. The live seat, `analyze` and the benchmarks all run it. */
+export class Pipeline {
+  private readonly rules: Rules;
+  private readonly stills: boolean;
+  private readonly screen: ScreenSize;
+  private readonly observer: Observer;
+  private readonly restingHash: DHash;
+  private readonly hider: Hider;
+  private readonly follower: GazeFollower;
+  private readonly flagger = new Flagger();
+  private opening: Opening | undefined;
+  private learnt: { baseline: Baseline; posture: Posture } | undefined;
+  private lastLook: Look | null = null;
+  private lastTime: number | undefined;
+
+  static async create(options: PipelineOptions): Promise<Pipeline> {
+    const { rules, stills, models } = options;
+    const observer = await Observer.create({ stills, models, maskEveryFrame: rules.hiding !== 'avatar' });
+    return new Pipeline(options, observer, await restingAvatarHash());
+  }
+
+  private constructor(
+    { rules, stills = false, screen = DEFAULT_SCREEN }: PipelineOptions,
+    observer: Observer,
+    restingHash: DHash,
+  ) {
+    this.rules = rules;
+    this.stills = stills;
+    this.screen = screen;
+    this.observer = observer;
+    this.restingHash = restingHash;
+    this.hider = new Hider(rules.hiding);
+    this.follower = new GazeFollower(screen);
+    this.opening = stills ? undefined : new Opening(screen);
+  }
+
+  /** What has been learnt of the candidate; undefined until the opening seconds or a calibration are over. */
+  get baseline(): Baseline | undefined {
+    return this.opening ? undefined : this.learnt?.baseline;
+  }
+
+  get grade(): CalibrationGrade {
+    return this.learnt?.baseline.grade ?? 'uncalibrated';
+  }
+
+  get limits(): Limits {
+    const { boundary } =
+      this.learnt?.baseline ?? uncalibratedBaseline(averagePose({ width: 1, height: 1 }), this.screen);
+    return { boundary, dhashBits: DHASH_LIMITS[this.rules.hiding], head: HEAD_LIMITS };
+  }
+
+  useBaseline(baseline: Baseline): void {
+    this.opening = undefined;
+    this.learn(baseline);
+  }
+
+  /** A poor calibration leaves head pose alone to be judged. One that saw no face changes nothing. */
+  useCalibration({ baseline }: Calibration): void {
+    if (baseline) this.useBaseline(baseline);
+  }
+
+  /** Measures a frame for a calibration, and judges nothing. */
+  async sample(frame: RawFrame): Promise<{ observation: Observation; sample: GazeSample | null; live: HiddenFrame }> {
+    const observation = await this.observer.observe(frame);
+    const { live, hash } = await this.hide(frame, observation, null);
+    return { observation, sample: observation.face && { ...sampleFace(frame, observation.face, frame.t), hash }, live };
+  }
+
+  async process(frame: RawFrame): Promise<FrameResult> {
+    const elapsed = this.advanceTo(frame.t);
+    const observation = await this.observer.observe(frame);
+    const { face } = observation;
+    const sample = face && sampleFace(frame, face, frame.t);
+    const baseline = this.learnt?.baseline ?? this.firstImpression(frame, sample);
+    if (this.stills || !sample) this.follower.forget();
+    const { point: gaze, look } = sample ? this.follower.follow(sample, baseline) : { point: null, look: null };
+    this.lastLook = look ?? (this.stills ? null : this.lastLook);
+
+    const { live, recorded, hash } = await this.hide(frame, observation, look?.gaze ?? null);
+    const distance = hash && this.learnt?.posture.distanceTo(hash);
+    const measured =
+      distance === undefined
+        ? { distance: hashDistance(hashOf(live), this.restingHash), limit: DHASH_LIMITS.avatar }
+        : { distance, limit: DHASH_LIMITS[recorded.mode] };
+    const evidence = { observation, look, lastLook: this.lastLook, hash: measured };
+    const { cues, anomaly } = judge(evidence, baseline, this.rules);
+
+    if (sample && !this.stills && !observation.fault) this.learnFrom({ ...sample, hash }, elapsed, anomaly);
+    const flags = this.flagger.step(cues, frame.t, elapsed);
+    return { observation, gaze, anomaly, signals: { dhashDistance: measured.distance }, live, recorded, flags };
+  }
+
+  /** Call it on every tick that brings no frame. */
+  cameraLost(t: number): Flag[] {
+    return this.flagger.step({ camera: faultCue('unplugged') }, t, this.advanceTo(t));
+  }
+
+  /** Ends the open flags. More frames may follow. */
+  finish(t: number): Flag[] {
+    return this.flagger.finish(t);
+  }
+
+  private advanceTo(t: number): number {
+    const elapsed = Math.min(t - (this.lastTime ?? t), LONGEST_FRAME_SECONDS);
+    this.lastTime = t;
+    return elapsed;
+  }
+
+  /** Until something is learnt, the candidate is taken to be an average person, sitting where they are now. */
+  private firstImpression(frame: RawFrame, sample: GazeSample | null): Baseline {
+    const place = sample && { centre: sample.centre, scale: sample.scale };
+    return uncalibratedBaseline({ ...averagePose(frame), ...place }, this.screen);
+  }
+
+  private learn(baseline: Baseline): void {
+    this.learnt = { baseline, posture: new Posture(baseline) };
+  }
+
+  private learnFrom(sample: GazeSample, elapsed: number, anomaly: Anomaly): void {
+    const provisional = this.opening?.add(sample, elapsed);
+    if (provisional) this.learn(provisional);
+    else if (!anomaly.gaze) this.learnt?.posture.settle(sample, elapsed);
+    if (this.opening?.isOver) this.opening = undefined;
+  }
+
+  /** `hash` is set when the recorded frame shows camera pixels. */
+  private async hide(
+    frame: RawFrame,
+    observation: Observation,
+    gaze: Point | null,
+  ): Promise<{ live: HiddenFrame; recorded: HiddenFrame; hash?: DHash }> {
+    // On a video's first frames the pose is its own neutral, or they would show the candidate's build.
+    const own = this.stills || !observation.face ? null : observation.face;
+    const neutral =
+      this.learnt?.posture.neutral ?? (own && { ...averagePose(frame), centre: own.centre, scale: own.scale });
+    const { live, recorded } = await this.hider.hide(frame, observation, { neutral, gaze, stills: this.stills });
+    return { live, recorded, hash: recorded.mode === 'avatar' ? undefined : hashOf(recorded) };
+  }
+}

@@ -1,0 +1,69 @@
+import type { Picture } from '../frame.ts';
+import type { Box } from '../geometry.ts';
+
+const COLUMNS = 32;
+const ROWS = 24;
+/** Each cell averages this many samples a side: enough to calm sensor noise, at a fiftieth of reading every pixel. */
+const SAMPLES = 3;
+
+/** Grey levels that a cell must move by to count as changed; sensor noise and compression stay under it. */
+const CELL_CHANGE_LEVELS = 14;
+
+/** A coarse grey copy of a frame, for deciding cheaply whether a model needs to look again. */
+export class Thumbnail {
+  private readonly cells = new Float32Array(COLUMNS * ROWS);
+  private readonly cellWidth: number;
+  private readonly cellHeight: number;
+  /** Grey levels, 0 to 255. */
+  readonly brightness: number;
+
+  constructor({ width, height, rgb }: Picture) {
+    this.cellWidth = width / COLUMNS;
+    this.cellHeight = height / ROWS;
+    let total = 0;
+    for (let row = 0; row < ROWS * SAMPLES; row++) {
+      const line = Math.floor(((row + 0.5) * height) / (ROWS * SAMPLES)) * width;
+      const firstCell = Math.floor(row / SAMPLES) * COLUMNS;
+      for (let column = 0; column < COLUMNS * SAMPLES; column++) {
+        const at = 3 * (line + Math.floor(((column + 0.5) * width) / (COLUMNS * SAMPLES)));
+        const share = (rgb[at] + 2 * rgb[at + 1] + rgb[at + 2]) / (4 * SAMPLES * SAMPLES);
+        this.cells[firstCell + Math.floor(column / SAMPLES)] += share;
+        total += share;
+      }
+    }
+    this.brightness = total / this.cells.length;
+  }
+
+  /** The share of cells that stand out from their neighbour. A smooth glow through a finger or tape has none. */
+  detail(levels: number): number {
+    let edges = 0;
+    for (let cell = 0; cell < this.cells.length - COLUMNS; cell++) {
+      const across = (cell + 1) % COLUMNS === 0 ? 0 : Math.abs(this.cells[cell] - this.cells[cell + 1]);
+      if (Math.max(across, Math.abs(this.cells[cell] - this.cells[cell + COLUMNS])) > levels) edges++;
+    }
+    return edges / this.cells.length;
+  }
+
+  equals(other: Thumbnail): boolean {
+    return this.cells.every((value, cell) => value === other.cells[cell]);
+  }
+
+  /** The share of the picture that differs from `earlier`, leaving out the inside of `ignored`. */
+  changeSince(earlier: Thumbnail, ignored?: Box): number {
+    // A dim room has less contrast to change by.
+    const levels = CELL_CHANGE_LEVELS * Math.min(1, 0.3 + this.brightness / 128);
+    let changed = 0;
+    for (let cell = 0; cell < this.cells.length; cell++) {
+      if (Math.abs(this.cells[cell] - earlier.cells[cell]) > levels && !(ignored && this.isInside(cell, ignored))) {
+        changed++;
+      }
+    }
+    return changed / this.cells.length;
+  }
+
+  private isInside(cell: number, box: Box): boolean {
+    const x = ((cell % COLUMNS) + 0.5) * this.cellWidth;
+    const y = (Math.floor(cell / COLUMNS) + 0.5) * this.cellHeight;
+    return Math.abs(x - box.x) < box.width / 2 && Math.abs(y - box.y) < box.height / 2;
+  }
+}
