@@ -1,4 +1,4 @@
-import type { Box, Point } from '../geometry.ts';
+import type { Point } from '../geometry.ts';
 
 export const NOSE_TIP = 1;
 
@@ -17,15 +17,4 @@ export function middleOf(landmarks: Float32Array, points: readonly number[]): Po
     y += landmarks[3 * point + 1] / points.length;
   }
   return { x, y };
-}
-
-export function boundsOf(landmarks: Float32Array): Box {
-  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (let at = 0; at < landmarks.length; at += 3) {
-    left = Math.min(left, landmarks[at]);
-    right = Math.max(right, landmarks[at]);
-    top = Math.min(top, landmarks[at + 1]);
-    bottom = Math.max(bottom, landmarks[at + 1]);
-  }
-  return { x: (left + right) / 2, y: (top + bottom) / 2, width: right - left, height: bottom - top };
 }

@@ -3,8 +3,7 @@ import type { Region } from '../geometry.ts';
 import type { Face } from '../observation.ts';
 import { measureEyes } from './eyes.ts';
 import { HeadFitter } from './head-pose.ts';
-import { boundsOf } from './landmarks.ts';
-import type { FaceMesh } from './mesh.ts';
+import { type FaceMesh, landmarkBounds } from './mesh.ts';
 
 /** MediaPipe's own bar for keeping a track. */
 const MIN_CONFIDENCE = 0.5;
@@ -48,6 +47,6 @@ export class FaceTracker {
     this.region = confidence >= MIN_CONFIDENCE ? nextRegion : null;
     if (!this.region) return null;
     const fit = this.fitter.fit(landmarks);
-    return { landmarks, box: boundsOf(landmarks), confidence, tracked, ...fit, eyes: measureEyes(landmarks, fit) };
+    return { landmarks, box: landmarkBounds(landmarks), confidence, tracked, ...fit, eyes: measureEyes(landmarks, fit) };
   }
 }
