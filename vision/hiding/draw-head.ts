@@ -1,6 +1,6 @@
 import { DEGREES_PER_RADIAN, distance, type Point } from '../geometry.ts';
 import type { HeadPose } from '../observation.ts';
-import { type Brush, disc, FULL_TURN, line, ORIGIN, PALETTE, stroke, write } from './brush.ts';
+import { type Brush, disc, FULL_TURN, ORIGIN, PALETTE, stroke, write } from './brush.ts';
 import type { Figure } from './scene.ts';
 
 /** Pixels from the middle of the skull: x to the image's right, y down, z toward the camera. */
@@ -10,38 +10,21 @@ type Turn = (vector: Vector) => Projected;
 
 // The head is three balls: a skull, a jaw below and before it, and a cap of hair above and behind it.
 const SKULL_RADIUS = 44;
-const JAW = { centre: [0, 29, 11], radius: 28 } as const;
+const JAW = { centre: [0, 20, 7], radius: 35 } as const;
 const HAIR = { centre: [0, -5, -3], radius: 47.5 } as const;
 
-const EYE = { longitude: 25, latitude: -9, halfWidth: 12, halfHeight: 9.5, irisRadius: 5.6 } as const;
+const EYE = { longitude: 25, latitude: -10, halfWidth: 11.5, halfHeight: 8, irisRadius: 5.8 } as const;
 /** Larger than life, so that a glance can be read on a wall of small tiles. */
 const IRIS_PIXELS_PER_DEGREE = 0.24;
 
-/** Longitude and latitude on the cap of hair, from the brow round one ear to the nape and under the head. */
-const HALF_HAIRLINE: readonly (readonly [number, number])[] = [
-  [0, 27],
-  [12, 27.5],
-  [24, 27.5],
-  [35, 26],
-  [44, 22],
-  [52, 15],
-  [59, 6],
-  [65, -4],
-  [70, -13],
-  [75, -18],
-  [80, -16],
-  [88, -12],
-  [98, -16],
-  [104, -28],
-  [112, -40],
-  [126, -48],
-  [150, -53],
-  [180, -55],
-];
-const HAIRLINE = [
-  ...HALF_HAIRLINE.map(([longitude, latitude]) => direction(longitude, latitude)),
-  ...HALF_HAIRLINE.map(([longitude, latitude]) => direction(-longitude, latitude)).reverse(),
-];
+/** Longitude and latitude on the cap of hair: from the temple round one ear to the nape. */
+// biome-ignore format: a curve reads better as a row of points
+const SIDE = [[59, 6], [65, -4], [70, -13], [75, -18], [80, -16], [88, -12], [98, -16], [104, -28], [112, -40], [126, -48], [150, -53], [180, -55]];
+// biome-ignore format: as above
+const FRINGE = [[-52, 10], [-42, 12], [-30, 15], [-18, 19], [-6, 23.5], [6, 29], [17, 35], [26, 42], [31, 34], [38, 26], [45, 19], [52, 13]];
+const HAIRLINE = [...FRINGE, ...SIDE, ...SIDE.map(([longitude, latitude]) => [-longitude, latitude]).reverse()].map(
+  ([longitude, latitude]) => direction(longitude, latitude),
+);
 
 /** Draws the generic head about the origin. */
 export function drawHead(brush: Brush, head: HeadPose, eyes: Figure['eyes']): void {
@@ -157,8 +140,8 @@ function drawEye(brush: Brush, turn: Turn, side: number, eyes: Figure['eyes']): 
   brush.save();
   layOn(brush, turn, direction(longitude, EYE.latitude, SKULL_RADIUS - 1), slant, 0);
   brush.beginPath();
-  brush.moveTo(-side * 8, -15.5);
-  brush.quadraticCurveTo(side * 2, -19.5, side * 10, -14.5);
+  brush.moveTo(-side * 7, -15);
+  brush.quadraticCurveTo(side * 2, -18, side * 10, -14);
   stroke(brush, 3, PALETTE.brow);
 
   brush.beginPath();
@@ -167,8 +150,10 @@ function drawEye(brush: Brush, turn: Turn, side: number, eyes: Figure['eyes']): 
     brush.quadraticCurveTo(0, 10, EYE.halfWidth - 1, 1);
     stroke(brush, 2.8, PALETTE.brow);
   } else {
+    brush.ellipse(0, -0.4, EYE.halfWidth, EYE.halfHeight, 0, Math.PI, FULL_TURN);
+    stroke(brush, 3, PALETTE.brow);
+    brush.beginPath();
     brush.ellipse(0, 0, EYE.halfWidth, EYE.halfHeight, 0, 0, FULL_TURN);
-    stroke(brush, 2.4, PALETTE.skinShade);
     brush.fillStyle = PALETTE.eyeWhite;
     brush.fill();
     brush.clip();
@@ -180,15 +165,21 @@ function drawEye(brush: Brush, turn: Turn, side: number, eyes: Figure['eyes']): 
 }
 
 function drawNose(brush: Brush, turn: Turn): void {
-  const [bridge, tip] = [turn([0, 11, 43]), turn([0, 22, 49])];
-  const [left, right] = [turn([-3.5, 24, 41]), turn([3.5, 24, 41])];
-  line(brush, [bridge, tip, left, bridge, right, tip, left, right], 5, PALETTE.nose);
+  brush.fillStyle = PALETTE.nose;
+  for (const root of [
+    [0, 13, 41],
+    [-4, 24, 39.5],
+    [4, 24, 39.5],
+  ] as const) {
+    traceBalls(brush, turn([0, 22, 45]), 4.4, turn(root), 2.4);
+    brush.fill();
+  }
 }
 
 function drawMouth(brush: Brush, turn: Turn): void {
-  const [left, middle, right] = [turn([-9, 37, 35]), turn([0, 41, 38]), turn([9, 37, 35])];
+  const [left, middle, right] = [turn([-9.5, 36, 35]), turn([0, 40.5, 37]), turn([9.5, 36, 35])];
   brush.beginPath();
   brush.moveTo(left.x, left.y);
   brush.quadraticCurveTo(middle.x, middle.y, right.x, right.y);
-  stroke(brush, 3, PALETTE.mouth);
+  stroke(brush, 2.6, PALETTE.mouth);
 }

@@ -6,7 +6,7 @@ import { drawGazeMarker, drawHand, drawLabel, drawObject, inView } from './draw-
 import { HIDDEN_HEIGHT, HIDDEN_WIDTH } from './hidden-frame.ts';
 import type { Figure, Place, Scene } from './scene.ts';
 
-const RESTING_HEAD: Point = { x: HIDDEN_WIDTH / 2, y: 98 };
+const RESTING_HEAD: Point = { x: HIDDEN_WIDTH / 2, y: 102 };
 const PIXELS_PER_CM = 4.5;
 const DESK_TOP = 226;
 const CAPTION: Point = { x: HIDDEN_WIDTH / 2, y: 206 };
@@ -59,7 +59,7 @@ function besideTheSeat(at: Point): Point {
 function drawChair(brush: Brush): void {
   const { x } = RESTING_HEAD;
   slab(brush, { x, y: 128 }, 20, 30, 0, PALETTE.chair);
-  slab(brush, { x, y: 98 }, 76, 44, 18, PALETTE.chairSeam);
+  slab(brush, { x, y: 102 }, 76, 44, 18, PALETTE.chairSeam);
   slab(brush, { x, y: 200 }, 144, 136, 36, PALETTE.chairSeam);
   slab(brush, { x, y: 204 }, 116, 116, 24, PALETTE.chair);
 }
@@ -71,8 +71,8 @@ function drawDesk(brush: Brush): void {
 
 function drawFigure(brush: Brush, { place, lean, head, eyes }: Figure): void {
   const size = Math.exp(lean);
-  const skull = { x: pixelOf(place).x, y: clamp(pixelOf(place).y, 36, 176) };
-  const collar = { x: pixelOf({ x: place.x * SHOULDER_SHARE, y: 0 }).x, y: skull.y + 66 * size };
+  const skull = { x: pixelOf(place).x, y: clamp(pixelOf(place).y, 48, 176) };
+  const collar = { x: pixelOf({ x: place.x * SHOULDER_SHARE, y: 0 }).x, y: skull.y + 62 * size };
   drawAt(brush, collar, () => {
     brush.scale(size, size);
     drawTorso(brush, PALETTE.shirt);

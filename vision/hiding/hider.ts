@@ -4,7 +4,9 @@ import type { HidingMode } from '../../protocol/rules.ts';
 import type { RawFrame } from '../frame.ts';
 import type { Observation } from '../observation.ts';
 import type { Brush } from './brush.ts';
+import { type Glimpse, isBeyondDoubt } from './doubt.ts';
 import { drawScene } from './draw-scene.ts';
+import { drawVeiled } from './draw-veiled.ts';
 import { HIDDEN_HEIGHT, HIDDEN_WIDTH, type HiddenFrame } from './hidden-frame.ts';
 import { EMPTY_SCENE, type HidingContext, type Scene, sceneOf } from './scene.ts';
 
@@ -27,6 +29,7 @@ export class Hider {
   readonly mode: HidingMode;
   readonly #canvas = createCanvas(HIDDEN_WIDTH, HIDDEN_HEIGHT);
   #scene: Scene = EMPTY_SCENE;
+  #glimpse: Glimpse | null = null;
   #avatar: { readonly key: string; readonly drawing: Drawing } | null = null;
 
   constructor(mode: HidingMode) {
@@ -38,7 +41,23 @@ export class Hider {
     await nextTurn();
     this.#scene = sceneOf(observation, context, this.#scene);
     const live = brand('avatar', frame.t, this.#avatarOf(this.#scene));
-    return { live, recorded: live };
+    const recorded = this.#veil(frame, observation, context.stills) ?? live;
+    const { face } = observation;
+    this.#glimpse = face && { t: frame.t, head: face.head, centre: face.centre };
+    return { live, recorded };
+  }
+
+  #veil(frame: RawFrame, observation: Observation, stills: boolean): HiddenFrame | null {
+    const { mode } = this;
+    if (mode === 'avatar') return null;
+    try {
+      if (!isBeyondDoubt(observation, frame, this.#glimpse, stills)) return null;
+      const drawing = this.#paint((brush) => drawVeiled(brush, mode, frame, observation, this.#scene.gaze));
+      return brand(mode, frame.t, drawing);
+    } catch {
+      // An error is one more doubt. The frame's `mode` tells the caller that it fell back.
+      return null;
+    }
   }
 
   #avatarOf(scene: Scene): Drawing {

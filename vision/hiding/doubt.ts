@@ -1,0 +1,70 @@
+import type { RawFrame } from '../frame.ts';
+import { distance } from '../geometry.ts';
+import type { Face, Observation, PersonMask } from '../observation.ts';
+
+/** An observation that `mask` and `blur` may be drawn from. */
+export interface Sighting extends Observation {
+  readonly face: Face;
+  readonly mask: PersonMask;
+}
+
+export interface Glimpse extends Pick<Face, 'head' | 'centre'> {
+  readonly t: number;
+}
+
+/** The mesh scores a plainly visible face above this; lower means a hand or a steep angle has it guessing. */
+const LEAST_CONFIDENCE = 0.9;
+/** Faster than this the picture smears and the landmarks trail it. Reading and typing stay far below both. */
+const FASTEST_CM_PER_S = 40;
+const FASTEST_DEGREES_PER_S = 120;
+/** Speed is judged over at least this long, or landmark jitter at a high frame rate would pass for movement. */
+const SHORTEST_INTERVAL_S = 0.1;
+/** After a longer gap nothing is known of how the head moved. */
+const LONGEST_INTERVAL_S = 1.5;
+
+/**
+ * Whether real eyes may be shown. Each test is written to pass only on a good value, so NaN is a doubt too.
+ * `before` is the face on the previous frame; a still has none to be compared with.
+ */
+export function isBeyondDoubt(
+  observation: Observation,
+  frame: RawFrame,
+  before: Glimpse | null,
+  stills: boolean,
+): observation is Sighting {
+  const { face, mask } = observation;
+  if (!face || !mask || observation.fault || observation.others.length > 0) return false;
+  const sameFrame =
+    observation.t === frame.t &&
+    mask.t === frame.t &&
+    observation.width === frame.width &&
+    observation.height === frame.height &&
+    frame.rgb.length === frame.width * frame.height * 3;
+  return (
+    sameFrame &&
+    face.confidence >= LEAST_CONFIDENCE &&
+    face.scale > 0 &&
+    face.landmarks.every(Number.isFinite) &&
+    maskAgrees(mask, face, frame) &&
+    (stills || (face.tracked && before !== null && isSteady(before, face, frame.t)))
+  );
+}
+
+/** Two models that disagree on where the person is cannot both be right. */
+function maskAgrees(mask: PersonMask, { box }: Face, frame: RawFrame): boolean {
+  const column = Math.floor((box.x / frame.width) * mask.width);
+  const row = Math.floor((box.y / frame.height) * mask.height);
+  return column >= 0 && column < mask.width && mask.values[row * mask.width + column] > 0.5;
+}
+
+function isSteady(before: Glimpse, { head, centre, scale }: Face, t: number): boolean {
+  const elapsed = t - before.t;
+  const interval = Math.max(elapsed, SHORTEST_INTERVAL_S);
+  const turned = Math.hypot(head.yaw - before.head.yaw, head.pitch - before.head.pitch, head.roll - before.head.roll);
+  return (
+    elapsed > 0 &&
+    elapsed <= LONGEST_INTERVAL_S &&
+    distance(centre, before.centre) / scale <= FASTEST_CM_PER_S * interval &&
+    turned <= FASTEST_DEGREES_PER_S * interval
+  );
+}
