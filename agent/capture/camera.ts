@@ -1,0 +1,52 @@
+import { existsSync } from 'node:fs';
+import { access, constants } from 'node:fs/promises';
+import { UserError } from '../../protocol/user-error.ts';
+import { OPENCV_ADDON } from '../../provisioning/setup/paths.ts';
+import { decode } from './decode.ts';
+import { quoted } from './file-problem.ts';
+import type { FrameSource } from './frames.ts';
+import { followLive } from './live.ts';
+import { captureWithOpenCv } from './opencv.ts';
+
+const REMEDIES = {
+  missing: 'was not found. Plug it in, or name another device.',
+  forbidden: 'is closed to this user. Add the user to the "video" group and sign in again.',
+  busy: 'is busy. Close the other program that is using it.',
+  unusable: 'is busy or is not a camera. Close any other program that is using it, or name another device.',
+  stopped: 'stopped giving pictures. Check its cable.',
+} as const;
+
+function cameraError(device: string, problem: keyof typeof REMEDIES): UserError {
+  return new UserError(`Camera ${quoted(device)} ${REMEDIES[problem]}`);
+}
+
+/** `device` is a number, or on Linux a path such as /dev/video0 or one under /dev/v4l/by-id. */
+export async function openCamera(device: string, fps: number): Promise<FrameSource> {
+  const onMac = process.platform === 'darwin';
+  const path = !onMac && /^\d+$/.test(device) ? `/dev/video${device}` : device;
+  if (!onMac) {
+    await access(path, constants.R_OK | constants.W_OK).catch(({ code }: NodeJS.ErrnoException) => {
+      throw cameraError(path, code === 'EACCES' ? 'forbidden' : 'missing');
+    });
+  }
+  const driver = onMac ? ['-f', 'avfoundation', '-framerate', '30'] : ['-f', 'v4l2', '-framerate', `${fps}`];
+  const camera = existsSync(OPENCV_ADDON) ? openCvCamera(path, fps) : ffmpegCamera(path, fps, driver);
+  return followLive(camera, fps, `Camera ${quoted(path)}`);
+}
+
+export function openCvCamera(device: string, fps: number, backend: 'v4l2' | 'ffmpeg' = 'v4l2'): FrameSource {
+  // OpenCV does not say why a device would not open.
+  return captureWithOpenCv(device, fps, backend, (frames) => cameraError(device, frames > 0 ? 'stopped' : 'unusable'));
+}
+
+export function ffmpegCamera(device: string, fps: number, driver: readonly string[]): FrameSource {
+  return decode({
+    // The driver gives the nearest size that the camera has.
+    input: [...driver, '-video_size', '640x480', '-i', device],
+    fps,
+    checkEnd({ log }, frames) {
+      if (frames > 0) throw cameraError(device, 'stopped');
+      throw cameraError(device, log.includes('Device or resource busy') ? 'busy' : 'unusable');
+    },
+  });
+}

@@ -1,0 +1,35 @@
+import type { RawFrame } from '../../vision/frame.ts';
+import { type Exit, type Ffmpeg, startFfmpeg } from './ffmpeg.ts';
+import { type FrameSource, LONG_SIDE_PIXELS, sourceOf } from './frames.ts';
+import { splitPpm } from './ppm.ts';
+
+const SHRINK = `min(1,${LONG_SIDE_PIXELS}/max(iw*sar,ih))`;
+const FIT = `scale=w='max(1,round(iw*sar*${SHRINK}))':h='max(1,round(ih*${SHRINK}))':flags=bilinear`;
+
+export interface Decoding {
+  /** ffmpeg's options for the input, ending in `-i` and its address. */
+  readonly input: readonly string[];
+  readonly fps: number;
+  readonly expectedFrames?: number;
+  /** Called when ffmpeg ends by itself. Throws if that end is a fault. */
+  readonly checkEnd: (exit: Exit, frames: number) => void;
+}
+
+/** Frames of anything that ffmpeg reads, with `t` from its start. ffmpeg starts on the first read. */
+export function decode({ input, fps, expectedFrames, checkEnd }: Decoding): FrameSource {
+  let ffmpeg: Ffmpeg | undefined;
+  async function* frames(): AsyncGenerator<RawFrame> {
+    // Thinning comes first so that only kept frames are scaled. `round=up` keeps the frame on show at each instant.
+    const filters = `fps=${fps}:start_time=0:round=up:eof_action=pass,${FIT}`;
+    ffmpeg = startFfmpeg('ffmpeg', [
+      // Each thread keeps frames of its own, and the seat's other core belongs to the exam.
+      ...['-nostdin', '-filter_threads', '1', '-threads', '1', ...input],
+      ...['-map', '0:V:0', '-vf', filters, '-pix_fmt', 'rgb24'],
+      ...['-threads', '1', '-c:v', 'ppm', '-f', 'image2pipe', '-flush_packets', '1', 'pipe:1'],
+    ]);
+    let count = 0;
+    for await (const picture of splitPpm(ffmpeg.stdout)) yield { kind: 'raw', t: count++ / fps, ...picture };
+    checkEnd(await ffmpeg.exit, count);
+  }
+  return sourceOf(frames(), { expectedFrames, release: async () => ffmpeg?.kill() });
+}

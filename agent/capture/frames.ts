@@ -1,0 +1,47 @@
+import type { RawFrame } from '../../vision/frame.ts';
+
+/** The models work on crops of 192 to 416 pixels, so a larger frame costs time and shows them nothing more. */
+export const LONG_SIDE_PIXELS = 640;
+
+/**
+ * Upright RGB frames with square pixels, no longer than `LONG_SIDE_PIXELS`, in time order. Read it once: leaving the
+ * loop releases it, and so does `close()`, which ends a loop in progress.
+ */
+export interface FrameSource extends AsyncIterable<RawFrame> {
+  /** Frames that fell due while the reader was busy. Only live sources drop. */
+  readonly dropped: number;
+  /** How many frames a recording should give, where it says so. */
+  readonly expectedFrames?: number;
+  close(): Promise<void>;
+}
+
+/** A source that drops nothing. `release` must unblock `frames`, and may be called more than once. */
+export function sourceOf(
+  frames: AsyncIterable<RawFrame> | Iterable<RawFrame>,
+  { expectedFrames, release }: { expectedFrames?: number; release?: () => Promise<void> } = {},
+): FrameSource {
+  let closed = false;
+  async function close(): Promise<void> {
+    closed = true;
+    await release?.();
+  }
+  return {
+    dropped: 0,
+    expectedFrames,
+    close,
+    async *[Symbol.asyncIterator](): AsyncGenerator<RawFrame> {
+      try {
+        if (closed) return;
+        for await (const frame of frames) {
+          if (closed) return;
+          yield frame;
+        }
+      } catch (error) {
+        // Closing cuts the input off, which is no fault of the input.
+        if (!closed) throw error;
+      } finally {
+        await close();
+      }
+    },
+  };
+}
