@@ -1,0 +1,34 @@
+import { type BuiltName, MODELS, type ModelName } from '../manifest.ts';
+import { convertCanonicalFace } from './canonical-face.ts';
+import { faceMeshOutputs } from './face-mesh.ts';
+import { encodeOnnx, type Value } from './graph.ts';
+import { imageInput } from './layers.ts';
+import { translator } from './tflite.ts';
+import { readTflite } from './tflite-file.ts';
+
+/** From the source files, in the manifest's order, to the built file. */
+type Recipe = (files: readonly Uint8Array[]) => Uint8Array;
+
+function onnx(name: ModelName, outputs: (files: readonly Uint8Array[], image: Value) => Record<string, Value>): Recipe {
+  return (files) => {
+    const image = imageInput(MODELS[name].input);
+    return encodeOnnx(image, outputs(files, image));
+  };
+}
+
+function tflite(name: ModelName, outputNames: readonly string[]): Recipe {
+  return onnx(name, ([file], image) => {
+    const model = readTflite(file);
+    const translate = translator(model, image);
+    return Object.fromEntries(outputNames.map((output, at) => [output, translate(model.outputs[at])]));
+  });
+}
+
+export const RECIPES: Readonly<Partial<Record<BuiltName, Recipe>>> = {
+  'face-near': tflite('face-near', ['boxes', 'logits']),
+  'face-far': tflite('face-far', ['boxes', 'logits']),
+  'face-mesh': onnx('face-mesh', ([file], image) => faceMeshOutputs(readTflite(file), image)),
+  'person-mask': tflite('person-mask', ['mask']),
+  palms: tflite('palms', ['boxes', 'logits']),
+  'canonical-face': ([file]) => convertCanonicalFace(file),
+};
