@@ -42,10 +42,11 @@ export class Studio {
   readonly #behindBody = new Layer();
   readonly #behindHead = new Layer();
   readonly #people = new Map<Look, Person>();
-  #props: Props | undefined;
+  readonly #props: Props;
 
   constructor(look: Look) {
     this.#look = look;
+    this.#props = new Props(look);
     this.#room = paintRoom(look).texels;
   }
 
@@ -70,10 +71,7 @@ export class Studio {
     });
     if (!pose.present) return;
     candidate.drawHead(raster, pose);
-    if (pose.hands || pose.holding) {
-      this.#props ??= new Props(this.#look);
-      this.#props.draw(raster, pose);
-    }
+    this.#props.draw(raster, pose);
   }
 
   #drawRoom(others: readonly (Partial<Pose> | null)[]): void {
@@ -97,7 +95,9 @@ export class Studio {
 /** The invigilator, the neighbour and the second person: furthest first. */
 function othersIn({ invigilator, neighbour, secondPerson, side }: Pose): (Partial<Pose> | null)[] {
   return [
-    invigilator === null ? null : { x: mix(-135, 135, invigilator), y: 42, distance: 190, yaw: -25, pitch: -8 },
+    invigilator === null
+      ? null
+      : { x: mix(-135, 135, invigilator), y: 42, distance: 190, yaw: mix(-25, 25, invigilator), pitch: -12 },
     neighbour ? { x: -62, y: 0, distance: 145, yaw: -12, pitch: -8, eyePitch: -6 } : null,
     secondPerson ? { x: side * 23, y: 9, distance: 74, yaw: side * 16, pitch: -10, roll: -side * 6 } : null,
   ];

@@ -75,7 +75,7 @@ export function ears({ skin }: Look): Mesh[] {
     brush.smudge([0.9, 2.2, 1.8, 3, 2.7, 2, 2.2, -0.4], 0.6, tint(skin, 0.45, 0.34, 0.32), 0.7);
     brush.glow(1, 0.2, 1, 1.4, tint(skin, 0.35, 0.25, 0.24), 0.9);
   });
-  return [-1, 1].map((side) => card(ear, (back, y) => [side * (7.35 + back * 0.42 + y * 0.1), y, -3 - back * 0.9]));
+  return [-1, 1].map((side) => card(ear, (back, y) => [side * (7.35 + back * 0.62 + y * 0.1), y, -3 - back * 0.9]));
 }
 
 export function glasses(): Mesh[] {

@@ -15,7 +15,7 @@ export class Person {
 
   constructor(look: Look) {
     this.#head = new Head(look);
-    this.#body = card(paint({ left: -27, right: 27, bottom: -100, top: 12 }, 8, (brush) => paintBody(brush, look)));
+    this.#body = card(paint({ left: -27, right: 27, bottom: -120, top: 12 }, 8, (brush) => paintBody(brush, look)));
   }
 
   drawBody(raster: Raster, place: Place): void {
@@ -45,33 +45,9 @@ function paintBody(brush: Brush, look: Look): void {
     brush.mirrored(() => brush.smudge([5.4, 0, 5, -8, 6.5, -12], 3, neckShadow, 0.4));
   });
   brush.mirrored(() => {
-    const collar = [-0.2, -16, -0.2, -16, 4.6, -15.4, 6.4, -10, 6.4, -10];
-    brush.shape(
-      [
-        ...collar,
-        12,
-        -12.6,
-        20.5,
-        -14.6,
-        23.5,
-        -25,
-        26,
-        -50,
-        22,
-        -72,
-        18,
-        -72,
-        17,
-        -100,
-        17,
-        -100,
-        -0.2,
-        -100,
-        -0.2,
-        -100,
-      ],
-      shirt,
-    );
+    const collar = [-0.2, -14.5, -0.2, -14.5, 4.4, -14, 5.6, -8, 5.6, -8];
+    const arm = [12, -11, 21, -13, 24, -24, 26, -50, 22, -72, 18, -72];
+    brush.shape([...collar, ...arm, 16, -120, 16, -120, -0.2, -120, -0.2, -120], shirt);
   });
   const dice = new Dice(2);
   brush.within(() =>
@@ -79,11 +55,11 @@ function paintBody(brush: Brush, look: Look): void {
       brush.glow(10, -20, 10, 6, WHITE, 0.13);
       brush.smudge([22, -17, 24.5, -28, 26, -50, 22, -72], 8, BLACK, 0.35);
       brush.smudge([17.5, -24, 16.5, -32, 18, -72], 2.4, BLACK, 0.45);
-      brush.line([0, -16.4, 5, -15.8, 6.8, -10.5], 1.1, tint(shirt, 0.72));
-      brush.line([18.4, -14.6, 17, -19, 17.4, -25], 0.2, BLACK, 0.25);
+      brush.line([0, -14.9, 4.9, -14.4, 6, -8.5], 1.1, tint(shirt, 0.72));
+      brush.line([18.4, -13, 17, -19, 17.4, -25], 0.2, BLACK, 0.25);
       for (let fold = 0; fold < 9; fold++) {
         const [x, y] = [dice.between(8, 17), dice.between(-45, -17)];
-        brush.smudge([x, y, x - 1.5, y - 4, x - dice.between(2, 6), y - 9], 1.6, fold % 3 ? BLACK : WHITE, 0.13);
+        brush.smudge([x, y, x - 1.5, y - 4, x - dice.between(2, 6), y - 9], 2.6, fold % 3 ? BLACK : WHITE, 0.07);
       }
     }),
   );

@@ -64,8 +64,8 @@ const LONG_HAIRLINE = [
   [45, 6.6],
   [65, 3.5],
   [82, 0],
-  [98, -5],
-  [115, -9],
+  [98, -3],
+  [115, -6],
   [180, -9],
 ];
 const HAIR_DEPTH_CM = { cropped: 0.2, short: 1.1, full: 2.8, long: 1.1 } as const;
