@@ -145,6 +145,9 @@ export const MODELS = {
 
 export type ModelName = keyof typeof MODELS;
 
+/** The COCO classes that the objects model keeps, in the order of its output. */
+export const OBJECT_CLASSES = { person: 0, remote: 65, 'cell phone': 67, book: 73 } as const;
+
 /** Everything that the converter builds: the models, and the average face that head pose is fitted to. */
 export const SOURCES: Readonly<Record<ModelName | 'canonical-face', Source>> = {
   ...MODELS,

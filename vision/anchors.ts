@@ -2,7 +2,7 @@
 import type { Model } from '../models/runtime/model.ts';
 import type { Picture } from './frame.ts';
 import type { Point } from './geometry.ts';
-import { groupOverlapping, type ScoredBox } from './overlap.ts';
+import { groupOverlapping, logit, type ScoredBox, sigmoid } from './scored-boxes.ts';
 import { infer, letterbox, pointInRegion } from './tensor.ts';
 
 export interface AnchorLayout {
@@ -43,7 +43,7 @@ export async function detectAnchored(model: Model, layout: AnchorLayout, picture
   const { boxes, logits } = await infer(model, picture, region);
   const rowLength = boxes.length / logits.length;
   const scale = region.width / width;
-  const minimumLogit = Math.log(layout.minimumScore / (1 - layout.minimumScore));
+  const minimumLogit = logit(layout.minimumScore);
   const found: Detection[] = [];
   let row = 0;
   for (const { stride, anchors } of layout.grids) {
@@ -63,7 +63,7 @@ export async function detectAnchored(model: Model, layout: AnchorLayout, picture
         ...point(0),
         width: numbers[2],
         height: numbers[3],
-        score: 1 / (1 + Math.exp(-logits[row])),
+        score: sigmoid(logits[row]),
         keypoints,
       });
     }

@@ -30,13 +30,11 @@ export async function buildModels(folder: string, onBuild: (name: BuiltName) => 
     if (existsSync(path)) continue;
     // Loaded late, so that a start with nothing to build stays quick.
     const { RECIPES } = await import('./recipes.ts');
-    const recipe = RECIPES[name];
-    if (!recipe) continue;
     onBuild(name);
     const source = SOURCES[name];
     const files = await Promise.all(source.files.map((file) => readSource(source, file)));
     const partial = `${path}.${randomUUID()}.partial`;
-    await writeFile(partial, recipe(files), { flush: true });
+    await writeFile(partial, RECIPES[name](files), { flush: true });
     await rename(partial, path);
   }
 }

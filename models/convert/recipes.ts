@@ -1,8 +1,10 @@
 import { type BuiltName, MODELS, type ModelName } from '../manifest.ts';
 import { convertCanonicalFace } from './canonical-face.ts';
+import { dlibOutputs } from './dlib.ts';
 import { faceMeshOutputs } from './face-mesh.ts';
 import { encodeOnnx, type Value } from './graph.ts';
 import { imageInput } from './layers.ts';
+import { nanodetOutputs } from './nanodet.ts';
 import { translator } from './tflite.ts';
 import { readTflite } from './tflite-file.ts';
 
@@ -24,11 +26,13 @@ function tflite(name: ModelName, outputNames: readonly string[]): Recipe {
   });
 }
 
-export const RECIPES: Readonly<Partial<Record<BuiltName, Recipe>>> = {
+export const RECIPES: Readonly<Record<BuiltName, Recipe>> = {
   'face-near': tflite('face-near', ['boxes', 'logits']),
   'face-far': tflite('face-far', ['boxes', 'logits']),
   'face-mesh': onnx('face-mesh', ([file], image) => faceMeshOutputs(readTflite(file), image)),
   'person-mask': tflite('person-mask', ['mask']),
   palms: tflite('palms', ['boxes', 'logits']),
+  objects: onnx('objects', nanodetOutputs),
+  'face-embedding': onnx('face-embedding', dlibOutputs),
   'canonical-face': ([file]) => convertCanonicalFace(file),
 };

@@ -2,7 +2,7 @@ import { Model } from '../../models/runtime/model.ts';
 import { type AnchorLayout, detectAnchored } from '../anchors.ts';
 import type { Picture } from '../frame.ts';
 import type { Region } from '../geometry.ts';
-import type { ScoredBox } from '../overlap.ts';
+import type { ScoredBox } from '../scored-boxes.ts';
 import { meshRegion } from './mesh.ts';
 
 export interface FaceDetection extends ScoredBox {

@@ -4,6 +4,14 @@ export interface ScoredBox extends Box {
   readonly score: number;
 }
 
+export function sigmoid(logOdds: number): number {
+  return 1 / (1 + Math.exp(-logOdds));
+}
+
+export function logit(score: number): number {
+  return Math.log(score / (1 - score));
+}
+
 export function intersectionOverUnion(a: Box, b: Box): number {
   const shared = (centre: 'x' | 'y', side: 'width' | 'height'): number =>
     Math.max(0, Math.min(a[side], b[side], (a[side] + b[side]) / 2 - Math.abs(a[centre] - b[centre])));
