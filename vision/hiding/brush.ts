@@ -7,6 +7,8 @@ export type Brush = SKRSContext2D;
 /** Everyone is drawn in these colours, none of which is a human skin tone. */
 export const PALETTE = {
   wall: '#1b2436',
+  /** Behind `mask` and `blur`: mid-toned, so that dark and light people both stand out. */
+  backdrop: '#55698f',
   chair: '#2a364e',
   chairSeam: '#34425e',
   desk: '#111826',

@@ -22,7 +22,7 @@ const FAULT_NAMES: Record<CameraFault, string> = {
 
 /** Paints the whole picture from a scene, which is all that it can see. */
 export function drawScene(brush: Brush, scene: Scene): void {
-  drawWall(brush);
+  drawWall(brush, PALETTE.wall);
   if (scene.fault) {
     drawFault(brush, scene.fault);
     return;
@@ -39,8 +39,8 @@ export function drawScene(brush: Brush, scene: Scene): void {
   if (!scene.figure?.head) drawLabel(brush, scene.figure ? 'Face not visible' : 'Seat empty', CAPTION, 15);
 }
 
-export function drawWall(brush: Brush): void {
-  brush.fillStyle = PALETTE.wall;
+export function drawWall(brush: Brush, colour: string): void {
+  brush.fillStyle = colour;
   brush.fillRect(0, 0, HIDDEN_WIDTH, HIDDEN_HEIGHT);
 }
 

@@ -1,14 +1,18 @@
-import { createCanvas, ImageData } from '@napi-rs/canvas';
+import { type Canvas, createCanvas } from '@napi-rs/canvas';
 import type { HidingMode } from '../../protocol/rules.ts';
+import { EYES, middleOf } from '../face/landmarks.ts';
 import type { RawFrame } from '../frame.ts';
 import { DEGREES_PER_RADIAN, distance, type Point, type Region } from '../geometry.ts';
 import type { Face } from '../observation.ts';
-import { type Brush, FULL_TURN } from './brush.ts';
+import { wholePicture } from '../tensor.ts';
+import { type Brush, FULL_TURN, PALETTE } from './brush.ts';
 import type { Sighting } from './doubt.ts';
 import { drawGazeMarker, drawHand, drawObject } from './draw-props.ts';
 import { drawWall } from './draw-scene.ts';
 import { HIDDEN_HEIGHT, HIDDEN_WIDTH } from './hidden-frame.ts';
 import { canvasOf, keepPerson, shrink } from './layers.ts';
+
+type VeilMode = Exclude<HidingMode, 'avatar'>;
 
 /** The Gaussian's deviation at the face. It is wider than an eye is tall, so no feature survives. */
 const BLUR_CM = 2;
@@ -17,18 +21,17 @@ const LEAST_BLUR_SHARE = 0.02;
 /** The picture is averaged down to cells before blurring, which leaves nothing for deconvolution to recover. */
 const CELLS_PER_DEVIATION = 1.5;
 
-/** From the middle of the skull: far enough for ears, hair and chin at any pose. */
-const HEAD_REACH_CM = { across: 14, down: 15.5 } as const;
+/** An average skull with its ears, about a point this far above the middle of the face. */
+const SKULL_CM = { radius: 9, raised: 2.5 } as const;
+/** Beyond the outermost landmark: more than the mesh misses a far cheek or a chin by. */
+const HEAD_MARGIN_CM = 1.5;
+/** The head's oval grows by this for `blur`, which keeps the hair. */
+const WITH_HAIR = 1.15;
 /** Where a seated body can be, from the middle of the skull. Anyone outside it is a bystander. */
 const TORSO_CM = { top: 7, halfWidth: 30, shoulder: 16 } as const;
 
-/** Mesh points: each eye's corners, then the middles of its lids. */
-const EYES = [
-  [33, 133, 159, 145],
-  [362, 263, 386, 374],
-] as const;
 /** Half-sizes of the window around an eye: the margin beyond its corners and lids, and the most it may be. */
-const WINDOW_CM = { margin: 0.35, across: 2.1, down: 1.1 } as const;
+const WINDOW_CM = { margin: 0.5, across: 2.1, down: 1.2 } as const;
 /** Turned further than this, the far eye is behind the nose and its window would show the nose instead. */
 const FAR_EYE_HIDDEN_DEGREES = 35;
 
@@ -38,78 +41,100 @@ const FAR_EYE_HIDDEN_DEGREES = 35;
  */
 export function drawVeiled(
   brush: Brush,
-  mode: Exclude<HidingMode, 'avatar'>,
+  mode: VeilMode,
   frame: RawFrame,
   sighting: Sighting,
   gaze: Point | null,
 ): void {
-  const { face, mask } = sighting;
+  const { face } = sighting;
+  const head = headOval(face);
   const zoom = Math.min(HIDDEN_WIDTH / frame.width, HIDDEN_HEIGHT / frame.height);
   const corner = { x: (HIDDEN_WIDTH - frame.width * zoom) / 2, y: (HIDDEN_HEIGHT - frame.height * zoom) / 2 };
   const shown = ({ x, y }: Point): Point => ({ x: corner.x + x * zoom, y: corner.y + y * zoom });
 
+  drawWall(brush, PALETTE.backdrop);
   brush.save();
   brush.setTransform(zoom, 0, 0, zoom, corner.x, corner.y);
-  brush.save();
-  brush.beginPath();
-  brush.rect(0, 0, frame.width, frame.height);
-  brush.clip();
-  traceHead(brush, face);
-  traceTorso(brush, face, frame.height);
-  brush.clip();
-  brush.drawImage(canvasOf(keepPerson(new ImageData(mask.width, mask.height), mask)), 0, 0, frame.width, frame.height);
-  brush.globalCompositeOperation = 'source-in';
-  drawBlurred(brush, frame, sighting);
+  brush.drawImage(blurredPerson(mode, frame, sighting, head), 0, 0, frame.width, frame.height);
   if (mode === 'mask') {
-    brush.globalCompositeOperation = 'source-atop';
+    brush.beginPath();
+    traceOval(brush, head);
     brush.fillStyle = 'white';
-    traceHead(brush, face);
     brush.fill();
   }
-  brush.restore();
   for (const window of eyeWindows(face)) drawWindow(brush, frame, window, zoom);
   brush.restore();
 
   for (const hand of sighting.hands) drawHand(brush, shown(hand), hand.angle * DEGREES_PER_RADIAN);
   for (const object of sighting.objects) drawObject(brush, shown(object), object.label);
   if (gaze) drawGazeMarker(brush, gaze);
-  brush.globalCompositeOperation = 'destination-over';
-  drawWall(brush);
 }
 
-function traceHead(brush: Brush, { centre, scale, head }: Face): void {
-  const { across, down } = HEAD_REACH_CM;
-  brush.beginPath();
-  brush.ellipse(centre.x, centre.y, across * scale, down * scale, head.roll / DEGREES_PER_RADIAN, 0, FULL_TURN);
+function traceOval(brush: Brush, { x, y, width, height, angle }: Region, growth = 1): void {
+  brush.ellipse(x, y, (growth * width) / 2, (growth * height) / 2, angle, 0, FULL_TURN);
   brush.closePath();
 }
 
-function traceTorso(brush: Brush, { centre, scale }: Face, frameHeight: number): void {
-  const [top, halfWidth, shoulder] = [TORSO_CM.top * scale, TORSO_CM.halfWidth * scale, TORSO_CM.shoulder * scale];
-  brush.roundRect(centre.x - halfWidth, centre.y + top, 2 * halfWidth, frameHeight, [shoulder, shoulder, 0, 0]);
+/** A plain oval round the skull and every landmark. The person's own outline would show their profile. */
+function headOval({ landmarks, box, centre, scale, head }: Face): Region {
+  const [skullY, radius] = [centre.y - SKULL_CM.raised * scale, SKULL_CM.radius * scale];
+  const [left, right] = [
+    Math.min(centre.x - radius, box.x - box.width / 2),
+    Math.max(centre.x + radius, box.x + box.width / 2),
+  ];
+  const [top, bottom] = [
+    Math.min(skullY - radius, box.y - box.height / 2),
+    Math.max(skullY + radius, box.y + box.height / 2),
+  ];
+  const [x, y, width, height] = [(left + right) / 2, (top + bottom) / 2, right - left, bottom - top];
+  const angle = head.roll / DEGREES_PER_RADIAN;
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  let growth = 1;
+  for (let at = 0; at < landmarks.length; at += 3) {
+    const [dx, dy] = [landmarks[at] - x, landmarks[at + 1] - y];
+    growth = Math.max(growth, 2 * Math.hypot((dx * cos + dy * sin) / width, (dy * cos - dx * sin) / height));
+  }
+  const margin = 2 * HEAD_MARGIN_CM * scale;
+  return { x, y, width: width * growth + margin, height: height * growth + margin, angle };
 }
 
-/** The room is cut away before blurring, so none of its colour bleeds into the person. */
-function drawBlurred(brush: Brush, frame: RawFrame, { face, mask }: Sighting): void {
+/** The room, and under a mask the head too, is cut away before blurring, so none of its colour bleeds through. */
+function blurredPerson(mode: VeilMode, frame: RawFrame, { face, mask }: Sighting, head: Region): Canvas {
   const { width, height } = frame;
-  const cell = Math.max(BLUR_CM * face.scale, LEAST_BLUR_SHARE * Math.max(width, height)) / CELLS_PER_DEVIATION;
+  const { centre, scale } = face;
+  const cell = Math.max(BLUR_CM * scale, LEAST_BLUR_SHARE * Math.max(width, height)) / CELLS_PER_DEVIATION;
   const [columns, rows] = [Math.ceil(width / cell), Math.ceil(height / cell)];
-  const cells = keepPerson(shrink(frame, { x: width / 2, y: height / 2, width, height }, columns, rows), mask);
+  const person = canvasOf(keepPerson(shrink(frame, wholePicture(frame), columns, rows), mask));
+
+  const cutter = person.getContext('2d');
+  cutter.scale(columns / width, rows / height);
+  const [top, halfWidth, shoulder] = [TORSO_CM.top * scale, TORSO_CM.halfWidth * scale, TORSO_CM.shoulder * scale];
+  if (mode === 'blur') traceOval(cutter, head, WITH_HAIR);
+  cutter.roundRect(centre.x - halfWidth, centre.y + top, 2 * halfWidth, 2 * height, [shoulder, shoulder, 0, 0]);
+  cutter.globalCompositeOperation = 'destination-in';
+  cutter.fill();
+  if (mode === 'mask') {
+    cutter.beginPath();
+    traceOval(cutter, head);
+    cutter.globalCompositeOperation = 'destination-out';
+    cutter.fill();
+  }
+
   const blurred = createCanvas(columns, rows);
-  const small = blurred.getContext('2d');
-  small.filter = `blur(${CELLS_PER_DEVIATION}px)`;
-  small.drawImage(canvasOf(cells), 0, 0);
-  brush.drawImage(blurred, 0, 0, width, height);
+  const brush = blurred.getContext('2d');
+  brush.filter = `blur(${CELLS_PER_DEVIATION}px)`;
+  brush.drawImage(person, 0, 0);
+  return blurred;
 }
 
 function eyeWindows({ landmarks, scale, head }: Face): Region[] {
-  const point = (index: number): Point => ({ x: landmarks[index * 3], y: landmarks[index * 3 + 1] });
   const halfSize = (a: Point, b: Point, mostCm: number): number =>
     Math.min(distance(a, b) / 2 + WINDOW_CM.margin * scale, mostCm * scale);
   // A head turned toward the image's left hides the eye on that side.
   const farEye = Math.abs(head.yaw) > FAR_EYE_HIDDEN_DEGREES ? EYES[head.yaw > 0 ? 0 : 1] : null;
   return EYES.filter((eye) => eye !== farEye).map((eye) => {
-    const [left, right, upper, lower] = eye.map(point);
+    const [left, right] = eye.corners.map((corner) => middleOf(landmarks, [corner]));
+    const [upper, lower] = [middleOf(landmarks, eye.upperLid), middleOf(landmarks, eye.lowerLid)];
     return {
       x: (left.x + right.x) / 2,
       y: (upper.y + lower.y) / 2,
@@ -120,12 +145,13 @@ function eyeWindows({ landmarks, scale, head }: Face): Region[] {
   });
 }
 
-function drawWindow(brush: Brush, frame: RawFrame, { x, y, width, height, angle }: Region, zoom: number): void {
+function drawWindow(brush: Brush, frame: RawFrame, window: Region, zoom: number): void {
+  const { x, y, width, height } = window;
   const pixels = Math.ceil(Math.max(width, height) * zoom) + 2;
   const side = pixels / zoom;
   brush.save();
   brush.beginPath();
-  brush.ellipse(x, y, width / 2, height / 2, angle, 0, FULL_TURN);
+  traceOval(brush, window);
   brush.clip();
   const patch = canvasOf(shrink(frame, { x, y, width: side, height: side }, pixels, pixels));
   brush.drawImage(patch, x - side / 2, y - side / 2, side, side);

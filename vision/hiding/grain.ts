@@ -8,21 +8,25 @@ export interface Steps {
   readonly limit: number;
 }
 
-/** Angles are in degrees, `shift` in centimetres, `lean` in log size and `gaze` in screens. */
-export type Grain = Readonly<
-  Record<'headYaw' | 'headPitch' | 'headRoll' | 'eyeYaw' | 'eyePitch' | 'shift' | 'lean' | 'gaze', Steps>
->;
+export const ANGLES = ['headYaw', 'headPitch', 'headRoll', 'eyeYaw', 'eyePitch'] as const;
+export type Angle = (typeof ANGLES)[number];
+
+/**
+ * Angles are in degrees, `shift` in centimetres, `lean` in log size and `gaze` in screens. The angles share their
+ * dead zone: the head rests while all of them are inside theirs, and once one leaves, all are drawn.
+ */
+export type Grain = Readonly<Record<Angle | 'shift' | 'lean' | 'gaze', Steps>>;
 
 /**
  * Against the candidate's own rest. Subtracting it has removed their habitual pose and the bias that their face's
  * shape gives the estimators, so the steps only have to swallow jitter.
  */
 export const FINE: Grain = {
-  headYaw: { deadZone: 1.5, step: 2, limit: 80 },
-  headPitch: { deadZone: 1.5, step: 2, limit: 50 },
-  headRoll: { deadZone: 1.5, step: 2, limit: 40 },
-  eyeYaw: { deadZone: 2, step: 3, limit: 36 },
-  eyePitch: { deadZone: 2, step: 3, limit: 30 },
+  headYaw: { deadZone: 0, step: 2, limit: 80 },
+  headPitch: { deadZone: 0, step: 2, limit: 50 },
+  headRoll: { deadZone: 0, step: 2, limit: 40 },
+  eyeYaw: { deadZone: 0, step: 2, limit: 36 },
+  eyePitch: { deadZone: 0, step: 2, limit: 30 },
   shift: { deadZone: 1, step: 1, limit: 22 },
   lean: { deadZone: 0.06, step: 0.0625, limit: 0.375 },
   gaze: { deadZone: 0, step: 0.125, limit: 1 },
@@ -30,14 +34,14 @@ export const FINE: Grain = {
 
 /**
  * Against a generic rest. Every distinct picture that people facing the camera can produce gives one of them away,
- * so the dead zones span the whole spread between people and all of them get the same picture.
+ * so each dead zone is about four times the deviation between such people, and all of them get the same picture.
  */
 export const COARSE: Grain = {
-  headYaw: { deadZone: 12, step: 10, limit: 80 },
-  headPitch: { deadZone: 15, step: 10, limit: 50 },
-  headRoll: { deadZone: 10, step: 10, limit: 40 },
+  headYaw: { deadZone: 11, step: 8, limit: 80 },
+  headPitch: { deadZone: 18, step: 8, limit: 48 },
+  headRoll: { deadZone: 9, step: 3, limit: 39 },
   eyeYaw: { deadZone: 12, step: 6, limit: 36 },
-  eyePitch: { deadZone: 15, step: 6, limit: 30 },
+  eyePitch: { deadZone: 12, step: 5, limit: 30 },
   shift: { deadZone: 6, step: 4, limit: 20 },
   lean: { deadZone: 0.2, step: 0.125, limit: 0.375 },
   gaze: { deadZone: 0.25, step: 0.5, limit: 1 },

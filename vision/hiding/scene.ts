@@ -1,6 +1,7 @@
+import { eyesAreShut } from '../gaze/sample.ts';
 import { type Box, DEGREES_PER_RADIAN, type Point } from '../geometry.ts';
 import type { CameraFault, Face, HeadPose, NeutralPose, Observation, SeenObject } from '../observation.ts';
-import { COARSE, FINE, type Grain, PLACES, snap } from './grain.ts';
+import { ANGLES, type Angle, COARSE, FINE, type Grain, PLACES, snap } from './grain.ts';
 
 /** A point in centimetres from where the candidate's head rests; x to the image's right, y down. */
 export type Place = Point;
@@ -42,8 +43,6 @@ const STRAIGHT: HeadPose = { yaw: 0, pitch: 0, roll: 0 };
 const RESTING_EYES: Figure['eyes'] = { yaw: 0, pitch: 0, shut: false };
 const SCREEN_CENTRE: Point = { x: 0.5, y: 0.5 };
 
-/** Lids are shut below this share of their own resting gap, so narrow and wide eyes blink alike. */
-const SHUT_SHARE_OF_REST = 0.5;
 /** Without a resting gap: narrower than anyone's open eyes, smiling included. */
 const SHUT_OPENNESS = 0.1;
 /** What a webcam sees across at a seated candidate's distance; used until a face gives the scale. */
@@ -92,7 +91,18 @@ export function sceneOf(observation: Observation, context: HidingContext, previo
 
 function figureOf(face: Face, neutral: NeutralPose | null, grain: Grain, before: Figure | null): Figure {
   const rest = neutral ?? { ...face, head: STRAIGHT, eyes: RESTING_EYES };
-  const shut = face.eyes.openness < (neutral ? neutral.eyes.openness * SHUT_SHARE_OF_REST : SHUT_OPENNESS);
+  const shut = neutral ? eyesAreShut(face, neutral) : face.eyes.openness < SHUT_OPENNESS;
+  const turned: Record<Angle, number> = {
+    headYaw: face.head.yaw - rest.head.yaw,
+    headPitch: face.head.pitch - rest.head.pitch,
+    headRoll: face.head.roll - rest.head.roll,
+    // Shut lids hide the irises, so what is measured of them is noise.
+    eyeYaw: shut ? 0 : face.eyes.yaw - rest.eyes.yaw,
+    eyePitch: shut ? 0 : face.eyes.pitch - rest.eyes.pitch,
+  };
+  const resting = ANGLES.every((angle) => Math.abs(turned[angle]) < grain[angle].deadZone);
+  const drawn = (angle: Angle, earlier?: number): number =>
+    resting ? 0 : snap(turned[angle], { ...grain[angle], deadZone: 0 }, earlier);
   return {
     place: {
       x: snap((face.centre.x - rest.centre.x) / face.scale, grain.shift, before?.place.x),
@@ -100,17 +110,11 @@ function figureOf(face: Face, neutral: NeutralPose | null, grain: Grain, before:
     },
     lean: snap(Math.log(face.scale / rest.scale), grain.lean, before?.lean),
     head: {
-      yaw: snap(face.head.yaw - rest.head.yaw, grain.headYaw, before?.head?.yaw),
-      pitch: snap(face.head.pitch - rest.head.pitch, grain.headPitch, before?.head?.pitch),
-      roll: snap(face.head.roll - rest.head.roll, grain.headRoll, before?.head?.roll),
+      yaw: drawn('headYaw', before?.head?.yaw),
+      pitch: drawn('headPitch', before?.head?.pitch),
+      roll: drawn('headRoll', before?.head?.roll),
     },
-    eyes: shut
-      ? { ...RESTING_EYES, shut }
-      : {
-          yaw: snap(face.eyes.yaw - rest.eyes.yaw, grain.eyeYaw, before?.eyes.yaw),
-          pitch: snap(face.eyes.pitch - rest.eyes.pitch, grain.eyePitch, before?.eyes.pitch),
-          shut,
-        },
+    eyes: { yaw: drawn('eyeYaw', before?.eyes.yaw), pitch: drawn('eyePitch', before?.eyes.pitch), shut },
   };
 }
 
