@@ -10,7 +10,7 @@ import { isImageName, readImage } from './image.ts';
 const IMAGES_AHEAD = 3;
 
 /** The folder's images in name order, with 2 before 10 and letter case ignored. Other and hidden files are left out. */
-export async function listImages(folder: string): Promise<string[]> {
+async function listImages(folder: string): Promise<string[]> {
   const entries = await readdir(folder, { withFileTypes: true }).catch(fileProblem(folder));
   const names = entries
     .filter((entry) => (entry.isFile() || entry.isSymbolicLink()) && !entry.name.startsWith('.'))
@@ -36,5 +36,5 @@ export async function openFolder(folder: string, fps: number): Promise<FrameSour
       yield { kind: 'raw', t: index / fps, file, ...(await (ahead.shift() as Promise<Picture>)) };
     }
   }
-  return sourceOf(frames(), { expectedFrames: files.length });
+  return { ...sourceOf(frames(), { expectedFrames: files.length }), files };
 }

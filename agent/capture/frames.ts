@@ -12,6 +12,8 @@ export interface FrameSource extends AsyncIterable<RawFrame> {
   readonly dropped: number;
   /** How many frames a recording should give, where it says so. */
   readonly expectedFrames?: number;
+  /** A folder's images, in the order of its frames. */
+  readonly files?: readonly string[];
   close(): Promise<void>;
 }
 

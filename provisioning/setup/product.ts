@@ -26,6 +26,13 @@ export async function buildProduct(): Promise<void> {
     build: () => run(['vite', 'build']),
   });
   await runStep({
+    name: 'report',
+    doing: 'building the report page',
+    inputs: ['package-lock.json', 'kiosk-ui', 'protocol'],
+    output: 'build/report',
+    build: () => run(['vite', 'build', 'kiosk-ui/report']),
+  });
+  await runStep({
     name: 'models',
     doing: 'converting the models to ONNX',
     inputs: ['package-lock.json', 'models'],
