@@ -21,7 +21,7 @@ import {
   seatMessageSchemas,
 } from '../../protocol/seat-messages.ts';
 import { type ChannelFromSeat, channelsToSeat, seatTopic } from '../../protocol/topics.ts';
-import type { HiddenFrame } from '../../vision/hiding/hidden-frame.ts';
+import type { HiddenJpeg } from '../../vision/hiding/hidden-frame.ts';
 
 /** Ample for a hub under load to commit. Sending again is harmless, since the hub never doubles. */
 const receiptTimeoutMs = 10_000;
@@ -99,7 +99,7 @@ export class HubLink extends EventEmitter<HubLinkEvents> {
    * Send two to five a second: a seat without frames shows as not monitored. Returns false when the frame was
    * dropped, as it is with the hub away or the connection busy, and whenever it is not an avatar.
    */
-  sendFrame({ mode, jpeg }: HiddenFrame): boolean {
+  sendFrame({ mode, jpeg }: HiddenJpeg): boolean {
     if (!this.#assignment || mode !== 'avatar' || this.#client.stream.writableLength > maxFrameBytes) return false;
     const header: SeatMessage<'frame'> = { attempt: this.#assignment.attempt, mode };
     return this.#publish('frame', pack(header, jpeg));

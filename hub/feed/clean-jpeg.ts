@@ -1,0 +1,41 @@
+import { liveFrameSize, maxFrameBytes } from '../../protocol/seat-messages.ts';
+
+const marker = { startOfImage: 0xffd8, endOfImage: 0xffd9, startOfScan: 0xffda } as const;
+/** Baseline, extended and progressive. */
+const frameHeaders = [0xffc0, 0xffc1, 0xffc2];
+/** With Huffman tables, quantisation tables and the restart interval, that is all that a decoder needs. */
+const keptMarkers = new Set([...frameHeaders, marker.startOfScan, 0xffc4, 0xffdb, 0xffdd]);
+
+/** Within a scan, 0xff is followed only by a stuffed zero or a restart marker. */
+function endOfScan(jpeg: Buffer, from: number): number {
+  for (let at = jpeg.indexOf(0xff, from); at >= 0; at = jpeg.indexOf(0xff, at + 1)) {
+    if (jpeg[at + 1] !== 0 && (jpeg[at + 1] & 0xf8) !== 0xd0) return at;
+  }
+  return jpeg.length;
+}
+
+/**
+ * Rebuilds a live frame from its picture segments alone: no Exif, thumbnail, comment or trailing bytes.
+ * Null when it is not a whole JPEG of the live size.
+ */
+export function cleanJpeg(jpeg: Buffer): Buffer | null {
+  if (jpeg.length < 4 || jpeg.length > maxFrameBytes || jpeg.readUInt16BE(0) !== marker.startOfImage) return null;
+  const kept = [jpeg.subarray(0, 2)];
+  let hasSize = false;
+  for (let at = 2; at + 2 <= jpeg.length; ) {
+    const type = jpeg.readUInt16BE(at);
+    if (type === marker.endOfImage) return hasSize ? Buffer.concat([...kept, jpeg.subarray(at, at + 2)]) : null;
+    if (jpeg[at] !== 0xff || at + 4 > jpeg.length) return null;
+    const headerEnd = at + 2 + jpeg.readUInt16BE(at + 2);
+    const segment = jpeg.subarray(at, type === marker.startOfScan ? endOfScan(jpeg, headerEnd) : headerEnd);
+    if (frameHeaders.includes(type)) {
+      if (segment.length < 9) return null;
+      if (segment.readUInt16BE(5) !== liveFrameSize.height || segment.readUInt16BE(7) !== liveFrameSize.width)
+        return null;
+      hasSize = true;
+    }
+    if (keptMarkers.has(type)) kept.push(segment);
+    at += segment.length;
+  }
+  return null;
+}

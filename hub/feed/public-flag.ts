@@ -1,0 +1,55 @@
+import { MODELS } from '../../models/manifest.ts';
+import type { FeedFlag } from '../../protocol/feed-messages.ts';
+import type { Flag, FlagKind, Priority } from '../../protocol/flag.ts';
+import type { StoredFlag } from '../store/flags.ts';
+import { isInVocabulary } from './vocabulary.ts';
+
+/** What proctors read in place of a reason with words outside the vocabulary. */
+const stockReasons: Record<FlagKind, string> = {
+  'gaze-off-screen': 'Looked off the screen',
+  'head-turned': 'Turned their head away from the screen',
+  movement: 'Moved far from their usual position',
+  absent: 'Nobody was at the seat',
+  'second-person': 'A second person was in view',
+  phone: 'A phone was in view',
+  book: 'A book or notes were in view',
+  'camera-fault': 'Not monitored: the camera has a fault',
+};
+
+/** Finer figures tell a proctor nothing, and could tell one seat's clock or calibration from another's. */
+const tenths = (seconds: number): number => Math.round(seconds * 10) / 10;
+const threeDigits = (value: number): number => Number(value.toPrecision(3));
+
+function priorityOf({ kind, priority }: Flag): Priority {
+  if (kind === 'camera-fault') return 'technical';
+  return priority === 'technical' ? 'low' : priority;
+}
+
+function isKnownModel([name, version]: [string, string]): boolean {
+  return Object.hasOwn(MODELS, name) && new RegExp(`^${name}@[0-9a-f]{12}$`).test(version);
+}
+
+/** All that proctors may know of a flag. */
+export function publicFlag(stored: StoredFlag): FeedFlag {
+  const { reported, clip } = stored;
+  return {
+    id: stored.id,
+    group: stored.group,
+    pseudonym: stored.pseudonym,
+    revision: stored.revision,
+    kind: reported.kind,
+    priority: priorityOf(reported),
+    start: tenths(reported.start),
+    end: reported.end === null ? null : tenths(reported.end),
+    interrupted: stored.interrupted,
+    reason: isInVocabulary(reported.reason) ? reported.reason : stockReasons[reported.kind],
+    thresholds: Object.fromEntries(
+      Object.entries(reported.thresholds)
+        .filter(([name]) => isInVocabulary(name))
+        .map(([name, value]) => [name, threeDigits(value)]),
+    ),
+    models: Object.fromEntries(Object.entries(reported.models).filter(isKnownModel)),
+    clip: clip && { mode: clip.mode, start: tenths(clip.start), end: tenths(clip.end) },
+    verdict: stored.verdict,
+  };
+}

@@ -1,0 +1,128 @@
+import { type Presence, wallIntervalMs } from '../../protocol/feed-messages.ts';
+import type { SeatMessage, SeatStatus } from '../../protocol/seat-messages.ts';
+import type { Attempt } from '../api.ts';
+import type { Feed } from '../feed/feed.ts';
+import type { FlagStore } from '../store/flags.ts';
+import type { InvitationStore } from '../store/invitations.ts';
+import type { SittingStore } from '../store/sittings.ts';
+import { presenceOf, type Signs } from './presence.ts';
+
+/** Twice the rate that seats should send at. Anything faster is dropped. */
+const minFrameGapMs = 100;
+const finished: Presence = { state: 'finished', cause: null, calibration: null };
+
+export interface Stores {
+  sittings: SittingStore;
+  flags: FlagStore;
+  invitations: InvitationStore;
+}
+
+interface Occupant {
+  attempt: Attempt;
+  signs?: Signs;
+  /** As proctors were last told. */
+  shown?: Presence;
+}
+
+/** Who is at which seat right now and whether they are monitored, kept up to date on the feed. */
+export class Room {
+  readonly #stores: Stores;
+  readonly #feed: Feed;
+  readonly #occupants = new Map<string, Occupant>();
+  /** When each watched sitting's wall is next due. */
+  readonly #wallDueMs = new Map<string, number>();
+
+  constructor(stores: Stores, feed: Feed) {
+    this.#stores = stores;
+    this.#feed = feed;
+    for (const attempt of stores.sittings.attemptsUnderWay()) this.admit(attempt);
+  }
+
+  admit(attempt: Attempt): void {
+    this.#occupants.set(attempt.seat, { attempt });
+  }
+
+  release({ id, seat, sitting }: Attempt): void {
+    this.#occupants.delete(seat);
+    this.#feed.flags(this.#stores.flags.interrupt(id));
+    this.hastenWall(sitting);
+  }
+
+  attemptAt(seat: string): Attempt | undefined {
+    return this.#occupants.get(seat)?.attempt;
+  }
+
+  occupants(): (Attempt & { presence: Presence; status: SeatStatus | null })[] {
+    return [...this.#occupants.values()].map(({ attempt, signs }) => ({
+      ...attempt,
+      presence: presenceOf(signs, performance.now()),
+      status: signs?.status ?? null,
+    }));
+  }
+
+  takeStatus(seat: string, { attempt, status }: SeatMessage<'status'>): void {
+    const occupant = this.#occupants.get(seat);
+    if (occupant?.attempt.id !== attempt) return;
+    occupant.signs = { status, statusAtMs: performance.now(), frameAtMs: occupant.signs?.frameAtMs ?? -Infinity };
+  }
+
+  takeOffline(seat: string): void {
+    const occupant = this.#occupants.get(seat);
+    if (occupant) occupant.signs = undefined;
+  }
+
+  takeFrame(seat: string, { attempt, mode }: SeatMessage<'frame'>, jpeg: Buffer): void {
+    const occupant = this.#occupants.get(seat);
+    if (occupant?.attempt.id !== attempt || !occupant.signs || mode !== 'avatar') return;
+    const nowMs = performance.now();
+    if (nowMs - occupant.signs.frameAtMs < minFrameGapMs) return;
+    // No frame goes out from a seat that would count as not monitored even with it.
+    if (presenceOf({ ...occupant.signs, frameAtMs: nowMs }, nowMs).state === 'not-monitored') return;
+    if (this.#feed.frame(occupant.attempt.sitting, occupant.attempt.pseudonym, jpeg)) occupant.signs.frameAtMs = nowMs;
+  }
+
+  /** Has the wall go out on the next tick. */
+  hastenWall(sitting: string): void {
+    if (this.#wallDueMs.has(sitting)) this.#wallDueMs.set(sitting, 0);
+  }
+
+  /** Notices changes and silences, and sends the walls that are due. Call it a few times a second. */
+  tick(): void {
+    const nowMs = performance.now();
+    for (const occupant of this.#occupants.values()) this.#review(occupant, presenceOf(occupant.signs, nowMs));
+    const watched = this.#stores.invitations.watchedSittings();
+    for (const sitting of new Set([...watched, ...this.#wallDueMs.keys()])) {
+      const dueMs = this.#wallDueMs.get(sitting);
+      // The broker's memory does not outlast the hub, so a newly watched sitting's flags are sent again.
+      if (dueMs === undefined) this.#feed.flags(this.#stores.flags.inSitting(sitting));
+      else if (dueMs > nowMs) continue;
+      this.#sendWall(sitting);
+      // The wall after the last invitation expires is the one that makes the broker drop its proctors.
+      if (watched.includes(sitting)) this.#wallDueMs.set(sitting, nowMs + wallIntervalMs);
+      else this.#wallDueMs.delete(sitting);
+    }
+  }
+
+  #review(occupant: Occupant, presence: Presence): void {
+    const { shown, attempt } = occupant;
+    if (
+      shown?.state === presence.state &&
+      shown.cause === presence.cause &&
+      shown.calibration === presence.calibration
+    ) {
+      return;
+    }
+    occupant.shown = presence;
+    this.hastenWall(attempt.sitting);
+    if (presence.cause === 'no-signal') this.#feed.flags(this.#stores.flags.interrupt(attempt.id));
+  }
+
+  #sendWall(sitting: string): void {
+    const { sittings } = this.#stores;
+    const candidates = sittings.attemptsIn(sitting).map(({ id, seat, pseudonym }) => {
+      const occupant = this.#occupants.get(seat);
+      return { pseudonym, ...(occupant?.attempt.id === id ? presenceOf(occupant.signs, performance.now()) : finished) };
+    });
+    this.#feed.wall(sittings.get(sitting), candidates);
+  }
+}

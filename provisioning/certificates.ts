@@ -1,0 +1,95 @@
+import 'reflect-metadata';
+import { KeyObject, randomBytes, webcrypto } from 'node:crypto';
+import { isIP } from 'node:net';
+import * as x509 from '@peculiar/x509';
+
+/** A certificate and its private key, as PEM text. */
+export interface Identity {
+  cert: string;
+  key: string;
+}
+
+const algorithm = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
+const dayMs = 86_400_000;
+const authorityDays = 3650;
+/** An academic year and its resits, and under the 398 days that browsers accept. */
+const boxDays = 395;
+/** A box whose clock is in the wrong time zone must not find its certificate to be from the future. */
+const backdatingDays = 1;
+
+/** The name is random, because proctors see it. */
+export async function createAuthority(): Promise<Identity> {
+  const keys = await generateKeys();
+  const certificate = await x509.X509CertificateGenerator.createSelfSigned({
+    name: [{ CN: [`Invigil centre ${randomBytes(4).toString('hex')}`] }],
+    keys,
+    signingAlgorithm: algorithm,
+    ...validity(authorityDays),
+    extensions: [
+      new x509.BasicConstraintsExtension(true, 0, true),
+      new x509.KeyUsagesExtension(x509.KeyUsageFlags.keyCertSign | x509.KeyUsageFlags.cRLSign, true),
+      await x509.SubjectKeyIdentifierExtension.create(keys.publicKey),
+    ],
+  });
+  return toIdentity(certificate, keys);
+}
+
+/** Good only for serving, under the given host names and addresses. */
+export function issueHubCertificate(authority: Identity, names: string[]): Promise<Identity> {
+  return issue(authority, [{ OU: ['hub'] }, { CN: ['Invigil hub'] }], boxDays, [
+    new x509.ExtendedKeyUsageExtension([x509.ExtendedKeyUsage.serverAuth]),
+    new x509.SubjectAlternativeNameExtension(names.map((value) => ({ type: isIP(value) ? 'ip' : 'dns', value }))),
+  ]);
+}
+
+/** Good only for connecting, so that a stolen seat cannot pose as the hub. */
+export function issueSeatCertificate(authority: Identity, seat: string, days: number = boxDays): Promise<Identity> {
+  return issue(authority, [{ OU: ['seat'] }, { CN: [seat] }], days, [
+    new x509.ExtendedKeyUsageExtension([x509.ExtendedKeyUsage.clientAuth]),
+  ]);
+}
+
+/** The seat that a verified certificate's subject names, or null when it has another role. */
+export function certifiedSeat(subject: { OU?: unknown; CN?: unknown } | undefined): string | null {
+  return subject?.OU === 'seat' && typeof subject.CN === 'string' ? subject.CN : null;
+}
+
+async function issue(
+  authority: Identity,
+  subject: x509.JsonName,
+  days: number,
+  extensions: x509.Extension[],
+): Promise<Identity> {
+  const issuer = new x509.X509Certificate(authority.cert);
+  const issuerKey = x509.PemConverter.decodeFirst(authority.key);
+  const keys = await generateKeys();
+  const certificate = await x509.X509CertificateGenerator.create({
+    subject,
+    issuer: issuer.subjectName,
+    publicKey: keys.publicKey,
+    signingKey: await webcrypto.subtle.importKey('pkcs8', issuerKey, algorithm, false, ['sign']),
+    signingAlgorithm: algorithm,
+    ...validity(days),
+    extensions: [
+      new x509.BasicConstraintsExtension(false, undefined, true),
+      new x509.KeyUsagesExtension(x509.KeyUsageFlags.digitalSignature, true),
+      await x509.AuthorityKeyIdentifierExtension.create(issuer.publicKey),
+      ...extensions,
+    ],
+  });
+  return toIdentity(certificate, keys);
+}
+
+function generateKeys(): Promise<webcrypto.CryptoKeyPair> {
+  return webcrypto.subtle.generateKey(algorithm, true, ['sign', 'verify']);
+}
+
+function validity(days: number): { notBefore: Date; notAfter: Date } {
+  const now = Date.now();
+  return { notBefore: new Date(now - backdatingDays * dayMs), notAfter: new Date(now + days * dayMs) };
+}
+
+function toIdentity(certificate: x509.X509Certificate, keys: webcrypto.CryptoKeyPair): Identity {
+  const key = KeyObject.from(keys.privateKey).export({ type: 'pkcs8', format: 'pem' }).toString();
+  return { cert: `${certificate.toString('pem')}\n`, key };
+}
