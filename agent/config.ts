@@ -1,0 +1,78 @@
+import { readFile } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import { z } from 'zod';
+import { type SeatCredentials, seatCredentialsSchema } from '../protocol/seat-messages.ts';
+import { UserError } from '../protocol/user-error.ts';
+import { looks } from '../rehearsal/looks.ts';
+import { type PartName, parts } from '../rehearsal/parts.ts';
+import { fileProblem, quoted } from './capture/file-problem.ts';
+
+/** From a 10-inch laptop's short side to a 50-inch monitor's long one. Millimetres given by mistake fall outside. */
+export const SCREEN_SIDE_CM = { least: 11, most: 125 } as const;
+
+const text = z.string().min(1);
+const sideCm = z.number().min(SCREEN_SIDE_CM.least).max(SCREEN_SIDE_CM.most);
+
+const inputSchema = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.literal('camera'), device: text.default('0') }),
+  z.strictObject({ kind: z.literal('rtsp'), url: z.url({ protocol: /^rtsps?$/ }) }),
+  z.strictObject({ kind: z.literal(['video', 'folder']), path: text }),
+  z.strictObject({
+    kind: z.literal('rehearsal'),
+    part: z.enum(Object.keys(parts) as PartName[]),
+    look: z
+      .int()
+      .min(0)
+      .max(looks.length - 1)
+      .default(0),
+    followsDots: z.boolean().default(true),
+  }),
+]);
+export type Input = z.infer<typeof inputSchema>;
+
+const configSchema = z.strictObject({
+  credentials: text,
+  directory: text,
+  input: inputSchema.default({ kind: 'camera', device: '0' }),
+  // The hub takes a seat with no frame for 5 s to be unmonitored.
+  liveFps: z.number().min(0.5).max(5).default(2),
+  screen: z.strictObject({ widthCm: sideCm, heightCm: sideCm }).optional(),
+  kioskPort: z.int().min(0).max(65_535).default(0),
+});
+
+/** The config file as it is written. */
+export type AgentConfigFile = z.input<typeof configSchema>;
+export type AgentConfig = Omit<z.infer<typeof configSchema>, 'credentials'> & { credentials: SeatCredentials };
+
+/** Paths in the file are taken from the file's own folder. */
+export async function readConfig(path: string): Promise<AgentConfig> {
+  const { credentials, directory, input, ...rest } = await readChecked(path, configSchema);
+  const beside = (name: string): string => resolve(dirname(path), name);
+  return {
+    ...rest,
+    input: 'path' in input ? { ...input, path: beside(input.path) } : input,
+    directory: beside(directory),
+    credentials: await readChecked(beside(credentials), seatCredentialsSchema),
+  };
+}
+
+async function readChecked<Value>(path: string, schema: z.ZodType<Value>): Promise<Value> {
+  const json = await readFile(path, 'utf8').catch(fileProblem(path));
+  let parsed: unknown;
+  try {
+    parsed = JSON.parse(json.replace(/^\uFEFF/, ''));
+  } catch {
+    // The parser's own message quotes the text, which may be a key or a camera's password.
+    throw new UserError(`${quoted(path)} is not valid JSON. Check its commas, quotes and brackets.`);
+  }
+  const { data, error } = schema.safeParse(parsed, { reportInput: true });
+  if (error) throw new UserError(`${quoted(path)}: ${error.issues.map(describe).join('; ')}. See docs/agent.md.`);
+  return data;
+}
+
+function describe(issue: z.core.$ZodIssue): string {
+  const name = (...path: PropertyKey[]): string => quoted([...issue.path, ...path].join('.'));
+  if (issue.code === 'unrecognized_keys') return `unknown key ${issue.keys.map((key) => name(key)).join(', ')}`;
+  if (issue.path.length === 0) return 'it must hold one JSON object';
+  return issue.input === undefined ? `${name()} is missing` : `${name()} is wrong (${issue.message})`;
+}

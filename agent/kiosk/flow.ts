@@ -1,0 +1,104 @@
+import type { KioskAction, Setback } from '../../protocol/kiosk.ts';
+import { DOT_COUNT } from './dots.ts';
+
+/** Nothing is judged during the dots, so their runs are counted, finished or not. */
+export const MAX_TRIES = 3;
+/** A poor calibration is offered again once. */
+const MAX_POOR_RESULTS = 2;
+/** A run is scored on what it has by now, which keeps the whole under 45 s on a slow seat too. */
+export const RUN_LIMIT_SECONDS = 43;
+/** Eyes take up to half a second to land on a dot; the rest is steady looking. */
+const DOT_SECONDS = 1.3;
+/** Enough to leave several after a blink and a late arrival are dropped. */
+const DOT_FRAMES = 7;
+/** A page that has not drawn its dot by now was closed, hidden or reloaded. */
+const PAGE_SILENCE_SECONDS = 5;
+
+interface Spent {
+  readonly tries: number;
+  readonly poorResults: number;
+}
+
+interface Run extends Spent {
+  readonly step: 'dots';
+  readonly startedAt: number;
+  readonly dot: number;
+  /** Whether the page has drawn this dot. Frames count only from then. */
+  readonly shown: boolean;
+  /** When the dot was shown, or until then when it was offered. */
+  readonly since: number;
+  readonly frames: number;
+}
+
+/** One candidate's way through the kiosk. */
+export type Flow =
+  | Run
+  | (Spent &
+      (
+        | { readonly step: 'seating'; readonly setback: Setback | null }
+        | { readonly step: 'scoring' }
+        | { readonly step: 'result'; readonly errorCm: number | null }
+        | { readonly step: 'ready' }
+      ));
+
+export type FlowEvent =
+  | KioskAction
+  | { readonly type: 'tick' }
+  | { readonly type: 'sampled'; readonly dot: number }
+  | { readonly type: 'scored'; readonly grade: 'good' | 'fair' | 'poor'; readonly errorCm: number }
+  /** The camera or the worker has gone. */
+  | { readonly type: 'sight-lost' };
+
+export const NEW_FLOW: Flow = { step: 'seating', setback: null, tries: 0, poorResults: 0 };
+
+/** Whether a poor result of the present try stands, leaving the seat on head pose. */
+export function isLastChance({ tries, poorResults }: Spent): boolean {
+  return tries >= MAX_TRIES || poorResults + 1 >= MAX_POOR_RESULTS;
+}
+
+/** The flow after an event at `now`, in seconds of a steady clock. An event out of its place changes nothing. */
+export function advance(flow: Flow, event: FlowEvent, now: number): Flow {
+  const spent = { tries: flow.tries, poorResults: flow.poorResults };
+  switch (flow.step) {
+    case 'seating':
+      if (event.type !== 'start') return flow;
+      return { ...spent, tries: flow.tries + 1, step: 'dots', startedAt: now, ...offered(0, now) };
+    case 'dots':
+      return advanceRun(flow, event, now);
+    case 'scoring':
+      if (event.type === 'sight-lost') return interrupted(spent);
+      if (event.type !== 'scored') return flow;
+      if (event.grade !== 'poor') return { ...spent, step: 'result', errorCm: event.errorCm };
+      if (isLastChance(flow)) return { ...spent, step: 'result', errorCm: null };
+      return { ...spent, poorResults: flow.poorResults + 1, step: 'seating', setback: 'poor' };
+    case 'result':
+      return event.type === 'continue' ? { ...spent, step: 'ready' } : flow;
+    case 'ready':
+      return flow;
+  }
+}
+
+function advanceRun(run: Run, event: FlowEvent, now: number): Flow {
+  const spent = { tries: run.tries, poorResults: run.poorResults };
+  if (event.type === 'interrupt' || event.type === 'sight-lost') return interrupted(spent);
+  if (!run.shown && now - run.since >= PAGE_SILENCE_SECONDS) return interrupted(spent);
+  if (now - run.startedAt >= RUN_LIMIT_SECONDS) return { ...spent, step: 'scoring' };
+  if (!run.shown) {
+    return event.type === 'dot-shown' && event.index === run.dot ? { ...run, shown: true, since: now } : run;
+  }
+  if (event.type !== 'sampled' || event.dot !== run.dot) return run;
+  const frames = run.frames + 1;
+  if (frames < DOT_FRAMES || now - run.since < DOT_SECONDS) return { ...run, frames };
+  return run.dot + 1 < DOT_COUNT ? { ...run, ...offered(run.dot + 1, now) } : { ...spent, step: 'scoring' };
+}
+
+function offered(dot: number, now: number): Pick<Run, 'dot' | 'shown' | 'since' | 'frames'> {
+  return { dot, shown: false, since: now, frames: 0 };
+}
+
+/** Breaking off never earns the laxer head-pose grade: the eyes go on being judged against the opening seconds. */
+function interrupted(spent: Spent): Flow {
+  return spent.tries < MAX_TRIES
+    ? { ...spent, step: 'seating', setback: 'interrupted' }
+    : { ...spent, step: 'result', errorCm: null };
+}

@@ -1,0 +1,56 @@
+import type { KioskAction, KioskView } from '../../protocol/kiosk.ts';
+import type { SeatStatus } from '../../protocol/seat-messages.ts';
+import type { SeatingGuide, Task } from '../worker/messages.ts';
+import { dotAt } from './dots.ts';
+import { type Flow, isLastChance } from './flow.ts';
+
+/** What the seat knows besides its flow. Pictures are left out once they are stale. */
+export interface SeatFacts {
+  readonly status: Pick<SeatStatus, 'state' | 'calibration'>;
+  readonly clipsShowEyes: boolean;
+  readonly guide?: SeatingGuide;
+  readonly avatarJpeg?: Buffer;
+}
+
+/** The seat as its kiosk server sees it. */
+export interface Kiosk {
+  view(): KioskView;
+  /** False when the action is out of its place. */
+  act(action: KioskAction): boolean;
+  /** Counts as an open page until the function that it returns is called. */
+  subscribe(onChange: () => void): () => void;
+}
+
+/** No plain picture is even made unless a page is open on the seating guide. */
+export function taskOf(flow: Flow, pageOpen: boolean): Task {
+  if (flow.step === 'dots') return { type: 'sample', run: flow.tries, dot: flow.shown ? flow.dot : null };
+  if (flow.step === 'scoring') return { type: 'score', keepPoor: isLastChance(flow) };
+  return { type: 'monitor', seatingGuide: pageOpen && flow.step === 'seating' };
+}
+
+export function viewOf(flow: Flow, { status, clipsShowEyes, guide, avatarJpeg }: SeatFacts): KioskView {
+  switch (flow.step) {
+    case 'seating':
+      return {
+        step: 'seating',
+        setback: flow.setback,
+        advice: guide?.advice ?? 'no-camera',
+        canStart: guide?.faceFound ?? false,
+        plainPicture: guide?.plainJpeg.toString('base64') ?? null,
+      };
+    case 'dots':
+      return { step: 'dots', dot: dotAt(flow.dot) };
+    case 'scoring':
+      return { step: 'scoring' };
+    case 'result':
+      return { step: 'result', grade: status.calibration, errorCm: flow.errorCm };
+    case 'ready':
+      return {
+        step: 'ready',
+        grade: status.calibration,
+        monitored: status.state === 'monitoring',
+        clipsShowEyes,
+        avatarPicture: avatarJpeg?.toString('base64') ?? null,
+      };
+  }
+}

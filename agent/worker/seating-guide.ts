@@ -1,0 +1,32 @@
+import sharp from 'sharp';
+import type { RawFrame } from '../../vision/frame.ts';
+import { type Box, clamp } from '../../vision/geometry.ts';
+import type { Observation } from '../../vision/observation.ts';
+import { seatingAdvice } from '../kiosk/seating.ts';
+import type { SeatingGuide } from './messages.ts';
+
+/** Points a side at which brightness is read. */
+const PROBES = 12;
+
+function brightnessOf({ width, height, rgb }: RawFrame, box: Box): number {
+  let total = 0;
+  for (let probe = 0; probe < PROBES ** 2; probe++) {
+    const x = box.x + box.width * (((probe % PROBES) + 0.5) / PROBES - 0.5);
+    const y = box.y + box.height * ((Math.floor(probe / PROBES) + 0.5) / PROBES - 0.5);
+    const at = 3 * (clamp(Math.floor(y), 0, height - 1) * width + clamp(Math.floor(x), 0, width - 1));
+    total += (rgb[at] + rgb[at + 1] + rgb[at + 2]) / 3;
+  }
+  return total / PROBES ** 2;
+}
+
+export async function seatingGuide(frame: RawFrame, observation: Observation): Promise<SeatingGuide> {
+  const { width, height, rgb } = frame;
+  const brightness = brightnessOf(frame, observation.face?.box ?? { x: width / 2, y: height / 2, width, height });
+  return {
+    advice: seatingAdvice({ ...observation, brightness }),
+    faceFound: observation.face !== null && observation.fault === null,
+    plainJpeg: await sharp(rgb, { raw: { width, height, channels: 3 } })
+      .jpeg({ optimiseCoding: false })
+      .toBuffer(),
+  };
+}

@@ -1,0 +1,93 @@
+import type { RawFrame } from '../../vision/frame.ts';
+import type { Baseline } from '../../vision/gaze/baseline.ts';
+import { calibrate } from '../../vision/gaze/calibration.ts';
+import type { GazeSample } from '../../vision/gaze/sample.ts';
+import type { Point } from '../../vision/geometry.ts';
+import { withoutRgba } from '../../vision/hiding/hidden-frame.ts';
+import { Pipeline } from '../../vision/pipeline.ts';
+import { liveClock } from '../capture/live.ts';
+import { dotAt } from '../kiosk/dots.ts';
+import { openInput } from './input.ts';
+import type { FrameReport, SendReport, Task, WatchJob } from './messages.ts';
+import { keepSight } from './sight.ts';
+
+interface Run {
+  readonly number: number;
+  /** By dot. They hold pixels of the eyes, so they never leave this process. */
+  readonly samples: Map<number, GazeSample[]>;
+  /** The last dot that the page drew. */
+  dot?: number;
+}
+
+type Findings = Omit<FrameReport, 'type' | 't' | 'dropped'>;
+
+/** Runs the pipeline on the seat's input for good. Every turn of its loop reports, so silence means a hang. */
+export async function watch(job: WatchJob, currentTask: () => Task, send: SendReport): Promise<void> {
+  const pipeline = await Pipeline.create({ rules: job.rules, screen: job.screen });
+  if (job.baseline) pipeline.useBaseline(job.baseline);
+  let run: Run | undefined;
+  const shownDot = (): Point | null => (run?.dot === undefined ? null : dotAt(run.dot));
+  let reported: Baseline | undefined = job.baseline;
+
+  async function reportLearning(): Promise<void> {
+    const { baseline, grade } = pipeline;
+    if (baseline && baseline !== reported) await send({ type: 'learnt', baseline, grade });
+    reported = baseline;
+  }
+
+  async function score(samples: Map<number, GazeSample[]>, keepPoor: boolean): Promise<void> {
+    const dots = [...samples].map(([dot, samples]) => ({ target: dotAt(dot), samples }));
+    const calibration = calibrate(dots, job.screen);
+    if (calibration.grade !== 'poor' || keepPoor) pipeline.useCalibration(calibration);
+    await reportLearning();
+    await send({ type: 'scored', grade: calibration.grade, errorCm: calibration.errorCm });
+  }
+
+  async function sample(frame: RawFrame, { run: number, dot }: Extract<Task, { type: 'sample' }>): Promise<Findings> {
+    if (run?.number !== number) run = { number, samples: new Map() };
+    const { observation, sample, live } = await pipeline.sample(frame);
+    run.dot = dot ?? run.dot;
+    if (dot !== null) run.samples.set(dot, [...(run.samples.get(dot) ?? []), ...(sample ? [sample] : [])]);
+    return {
+      // Nothing is judged during the dots, so no flag may run on through them.
+      flags: pipeline.finish(frame.t),
+      live: withoutRgba(live),
+      recorded: null,
+      cameraFault: observation.fault !== null,
+      sampledDot: dot ?? undefined,
+    };
+  }
+
+  async function monitor(frame: RawFrame, guided: boolean): Promise<Findings> {
+    const { observation, flags, live, recorded } = await pipeline.process(frame);
+    return {
+      flags,
+      live: withoutRgba(live),
+      recorded: withoutRgba(recorded),
+      cameraFault: observation.fault !== null,
+      guide: guided ? await (await import('./seating-guide.ts')).seatingGuide(frame, observation) : undefined,
+    };
+  }
+
+  let scored: Task | undefined;
+  for await (const sight of keepSight(() => openInput(job.input, shownDot))) {
+    const task = currentTask();
+    if (task.type === 'score' && task !== scored) await score(run?.samples ?? new Map(), task.keepPoor);
+    scored = task;
+    if (task.type !== 'sample') run = undefined;
+
+    if (sight.type === 'frame') {
+      const { frame, dropped } = sight;
+      const guided = task.type === 'monitor' && task.seatingGuide;
+      const findings = await (task.type === 'sample' ? sample(frame, task) : monitor(frame, guided));
+      await send({ type: 'frame', t: frame.t, dropped, ...findings });
+      await reportLearning();
+    } else if (sight.type === 'lost') {
+      if (sight.problem) await send({ type: 'problem', message: sight.problem });
+      const t = liveClock();
+      await send({ type: 'camera-lost', t, flags: pipeline.cameraLost(t) });
+    } else {
+      await send(sight);
+    }
+  }
+}

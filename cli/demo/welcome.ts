@@ -1,0 +1,34 @@
+import type { ProctorInvitation } from '../../hub/api.ts';
+import type { DemoSeat } from './seats.ts';
+
+export interface SeatInUse extends DemoSeat {
+  readonly pseudonym: string;
+  readonly kioskLink: string;
+}
+
+function shellWord(word: string): string {
+  return /^[\w./:][\w./:-]*$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+}
+
+/** What the demo prints once it is up. Each link and command has a line to itself, to click or to copy. */
+export function welcome({ link, mqtt }: ProctorInvitation, seats: readonly SeatInUse[]): string {
+  const subscribe = [
+    ...['-h', mqtt.host, '-p', `${mqtt.port}`, '--cafile', mqtt.caFile],
+    ...['-u', mqtt.username, '-P', mqtt.password, '-t', mqtt.topic],
+    // Frames and clips are binary, so only each message's topic and size are shown.
+    ...['-F', '%t %l bytes'],
+  ].map((word, place) => (place % 2 === 0 ? word : shellWord(word)));
+  const width = Math.max(...seats.map(({ pseudonym }) => pseudonym.length));
+  return [
+    'Invigil is running. Ctrl-C stops it and removes its files.',
+    `Sign in as the proctor:\n  ${link}`,
+    ...seats
+      .filter(({ kioskUse }) => kioskUse)
+      .map(({ name, kioskUse, kioskLink }) => `Kiosk of seat "${name}", to ${kioskUse}:\n  ${kioskLink}`),
+    `Follow the proctor's feed with any MQTT client:\n  mosquitto_sub ${subscribe.join(' ')}`,
+    [
+      'Who is who, which a real proctor is never told:',
+      ...seats.map(({ pseudonym, name, description }) => `  ${pseudonym.padEnd(width)}  ${name}: ${description}`),
+    ].join('\n'),
+  ].join('\n\n');
+}

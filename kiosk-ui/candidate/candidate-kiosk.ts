@@ -1,0 +1,98 @@
+import { html, LitElement, type TemplateResult } from 'lit';
+import { baseStyles } from '../components/base-styles.ts';
+import './calibration-dots.ts';
+import { readyScreen, resultScreen, seatingScreen, waitingScreen } from './screens.ts';
+import { SeatConnection } from './seat-connection.ts';
+import { kioskStyles } from './styles.ts';
+import { waitingWording } from './wording.ts';
+
+const stages = [
+  { name: 'Seating', steps: ['seating'] },
+  { name: 'Calibration', steps: ['dots', 'scoring', 'result'] },
+  { name: 'Ready', steps: ['ready'] },
+];
+
+/** The candidate's page. The seat holds the flow and this only shows it, so a reload loses nothing. */
+export class CandidateKiosk extends LitElement {
+  static override styles = [baseStyles, kioskStyles];
+
+  readonly #seat = new SeatConnection(this);
+  #fullScreenRefused = false;
+  /** Whether this page, and not another tab or an earlier load, started the dots. */
+  #showsDots = false;
+  #lastStep = '';
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    document.addEventListener('fullscreenchange', this.#interruptUnlessFullScreen);
+  }
+
+  override disconnectedCallback(): void {
+    document.removeEventListener('fullscreenchange', this.#interruptUnlessFullScreen);
+    super.disconnectedCallback();
+  }
+
+  protected override render(): TemplateResult {
+    const { view } = this.#seat;
+    if (view.step === 'dots' && this.#showsDots) {
+      const shown = ({ detail }: CustomEvent<number>): unknown => this.#seat.send({ type: 'dot-shown', index: detail });
+      return html`<calibration-dots .dot=${view.dot} @dot-shown=${shown}></calibration-dots>`;
+    }
+    return html`<header>
+        <strong>Invigil</strong>
+        <ol aria-label="Steps">
+          ${stages.map(({ name, steps }) => html`<li aria-current=${steps.includes(view.step) ? 'step' : 'false'}>${name}</li>`)}
+        </ol>
+      </header>
+      ${this.#screen()}`;
+  }
+
+  protected override updated(): void {
+    const { step } = this.#seat.view;
+    if (step === this.#lastStep) return;
+    if (this.#lastStep === 'dots') this.#leaveFullScreen();
+    this.#lastStep = step;
+    // A screen reader starts at the new heading, and the next Tab reaches the step's one button.
+    this.renderRoot.querySelector('h1')?.focus();
+  }
+
+  #screen(): TemplateResult {
+    const { view } = this.#seat;
+    switch (view.step) {
+      case 'seating':
+        return seatingScreen(view, () => this.#start(), this.#fullScreenRefused);
+      case 'result':
+        return resultScreen(view, () => this.#seat.send({ type: 'continue' }));
+      case 'ready':
+        return readyScreen(view);
+      default:
+        return waitingScreen(waitingWording[view.step]);
+    }
+  }
+
+  async #start(): Promise<void> {
+    if (this.#showsDots) return;
+    this.#showsDots = true;
+    this.#fullScreenRefused = await document.documentElement.requestFullscreen({ navigationUI: 'hide' }).then(
+      () => false,
+      () => true,
+    );
+    if (this.#fullScreenRefused || !(await this.#seat.send({ type: 'start' }))) this.#leaveFullScreen();
+    this.requestUpdate();
+  }
+
+  #leaveFullScreen(): void {
+    this.#showsDots = false;
+    if (document.fullscreenElement) void document.exitFullscreen();
+  }
+
+  /** In a window the dots would not be where the seat takes them to be. */
+  readonly #interruptUnlessFullScreen = (): void => {
+    if (!this.#showsDots || document.fullscreenElement) return;
+    this.#showsDots = false;
+    void this.#seat.send({ type: 'interrupt' });
+    this.requestUpdate();
+  };
+}
+
+customElements.define('candidate-kiosk', CandidateKiosk);

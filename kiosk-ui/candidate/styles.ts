@@ -1,0 +1,46 @@
+import { css } from 'lit';
+
+export const kioskStyles = css`
+  :host { display: grid; grid-template-rows: auto 1fr; min-height: 100vh; font-size: 16px; }
+
+  header { display: flex; flex-wrap: wrap; gap: 12px 32px; align-items: center; justify-content: space-between;
+    padding: 18px 32px; border-bottom: 1px solid var(--line); }
+  header strong { font-size: 18px; font-weight: 600; letter-spacing: -0.02em; }
+  ol { display: flex; flex-wrap: wrap; gap: 8px 28px; counter-reset: stage; color: var(--muted); font-size: 14px; }
+  ol li { display: flex; gap: 8px; align-items: center; counter-increment: stage; }
+  ol li::before { content: counter(stage); width: 24px; border: 1px solid var(--line); border-radius: 50%;
+    font-size: 12px; line-height: 22px; text-align: center; box-sizing: border-box; }
+  ol li[aria-current='step'] { color: var(--text); font-weight: 500; }
+  ol li[aria-current='step']::before { border-color: var(--accent); background: var(--accent); color: var(--on-colour); }
+
+  main { width: 100%; margin: auto; padding: 32px; }
+  h1 { font-size: 32px; line-height: 1.15; }
+  h1:focus-visible { outline: none; }
+  .lead { font-size: 18px; }
+  button { min-height: 48px; padding: 0 28px; }
+  button[aria-disabled='true'] { background: var(--raised); color: var(--muted); cursor: default; }
+  .badge { padding: 4px 12px; font-size: 14px; }
+
+  .split { display: grid; grid-template-columns: 3fr 2fr; gap: 48px; align-items: center; max-width: 1200px; }
+  @media (max-width: 860px) { .split { grid-template-columns: 1fr; gap: 24px; } }
+  section { display: grid; gap: 20px; }
+  section button { justify-self: start; }
+  ul { display: grid; gap: 14px; }
+  ul li + li { padding-top: 14px; border-top: 1px solid var(--line); }
+  .centred { display: grid; gap: 20px; justify-items: center; max-width: 680px; text-align: center; }
+
+  .picture { position: relative; display: grid; place-items: center; aspect-ratio: 4 / 3; overflow: hidden;
+    border: 1px solid var(--line); border-radius: 16px; background: var(--surface); color: var(--muted); }
+  .picture img { position: absolute; width: 100%; height: 100%; object-fit: cover; }
+  .mirrored img { transform: scaleX(-1); }
+  .outline { position: absolute; height: 66%; aspect-ratio: 0.78; border: 3px solid var(--tone); border-radius: 50%;
+    box-shadow: 0 0 0 100vmax rgb(0 0 0 / 0.35); }
+  figcaption { margin-top: 12px; color: var(--muted); font-size: 14px; text-align: center; }
+
+  .note { display: grid; gap: 2px; align-content: center; min-height: 104px; padding: 12px 20px;
+    border: 1px solid color-mix(in srgb, var(--tone) 40%, transparent); border-radius: var(--radius);
+    background: color-mix(in srgb, var(--tone) 9%, transparent); }
+  .note strong { color: var(--tone); font-size: 18px; font-weight: 600; }
+  .mark { width: 72px; border-radius: 50%; background: color-mix(in srgb, var(--tone) 15%, transparent);
+    fill: none; stroke: var(--tone); stroke-width: 2; stroke-linecap: round; stroke-linejoin: round; }
+`;
