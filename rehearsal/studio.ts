@@ -9,11 +9,12 @@ import { opaque } from './render/paint.ts';
 import { Raster } from './render/raster.ts';
 import { Sensor } from './render/sensor.ts';
 
-const DARK_STOPS = 5;
+/** The light left in a dark room. */
+const DARK_SHARE = 0.03;
 /** What little light gets through a thumb or a piece of tape. */
 const COVERED_PIXEL = opaque(34, 16, 12);
-/** The body moves in steps of about two pixels, so that most frames reuse its layer. */
-const BODY_STEP_CM = { across: 0.2, away: 0.5 } as const;
+/** The body moves in steps of about three pixels, so that most frames reuse its layer. */
+const BODY_STEP_CM = { across: 0.3, away: 1 } as const;
 
 /** The pixels behind some depth, kept until what they show changes. */
 class Layer {
@@ -53,11 +54,8 @@ export class Studio {
   draw(pose: Pose, seed: number): Picture {
     if (pose.fault === 'covered') this.#raster.pixels.fill(COVERED_PIXEL);
     else this.#drawScene(pose);
-    return this.#sensor.expose(
-      this.#raster.pixels,
-      pose.fault === 'frozen' ? 0 : seed,
-      pose.fault === 'dark' ? DARK_STOPS : 0,
-    );
+    if (pose.fault === 'dark') this.#raster.dim(DARK_SHARE);
+    return this.#sensor.expose(this.#raster.pixels, pose.fault === 'frozen' ? 0 : seed);
   }
 
   #drawScene(pose: Pose): void {

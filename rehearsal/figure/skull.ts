@@ -94,8 +94,8 @@ export function skullAt(look: Look, degrees: number, y: number): Vector {
 function relief(x: number, y: number): number {
   const nose = lookUp(NOSE, y, 1) * bell(x, lookUp(NOSE, y, 2));
   const wings = 0.55 * bell(x - 1.35, 0.55) * bell(y + 1.35, 0.65);
-  const socket = -0.65 * bell(x - 2.7, 1.8) * bell(y - 2.7, 1.4);
-  const eyeball = 0.45 * bell(x - EYEBALL[0], 1) * bell(y - EYEBALL[1], 0.8);
+  const socket = -1.05 * bell(x - 2.6, 1.9) * bell(y - 2.7, 1.4);
+  const eyeball = 0.75 * bell(x - EYEBALL[0], 0.95) * bell(y - EYEBALL[1], 0.8);
   const lips = bell(x, 1.9) * (0.75 * bell(y + 3.55, 0.75) + 0.6 * bell(y + 4.95, 0.55));
   const cheek = 0.3 * bell(x - 4, 1.8) * bell(y + 0.8, 1.8);
   return nose + wings + socket + eyeball + lips + cheek;

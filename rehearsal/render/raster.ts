@@ -8,6 +8,8 @@ const AMBIENT_SHARE = 0.5;
 
 /** A projected vertex is x, y, depth, texture x, texture y and brightness out of 256. */
 const FIELDS = 6;
+/** Sixteen bits then reach 6.5 m. */
+const DEPTH_STEPS_PER_CM = 100;
 const MOST_VERTICES = 8192;
 /** Red and blue, or shifted by a byte green and alpha: two channels are scaled by one multiplication. */
 const LANES = 0x00ff00ff;
@@ -15,13 +17,13 @@ const LANES = 0x00ff00ff;
 /** Draws textured meshes, in perspective, on pixels laid out as a texture's are. */
 export class Raster {
   readonly pixels = new Int32Array(WIDTH * HEIGHT);
-  readonly #depths = new Float32Array(WIDTH * HEIGHT);
+  readonly #depths = new Uint16Array(WIDTH * HEIGHT);
   readonly #vertices = new Float32Array(MOST_VERTICES * FIELDS);
 
   /** Draws one thing over all that came before. Its parts hide each other by depth; list its cards last. */
   draw(parts: readonly Mesh[], turned: Rotation, at: Vector): void {
     const hasDepth = parts.some((part) => part.normals);
-    if (hasDepth) this.#depths.fill(Number.POSITIVE_INFINITY);
+    if (hasDepth) this.#depths.fill(0xffff);
     for (const mesh of parts) {
       const count = this.#project(mesh, turned, at);
       const isSolid = mesh.normals !== null;
@@ -32,6 +34,12 @@ export class Raster {
         this.#triangle(corner + FIELDS, corner + row + FIELDS, corner + row, mesh.texture, isSolid, hasDepth);
       }
     }
+  }
+
+  dim(lightShare: number): void {
+    const { pixels } = this;
+    const share = Math.round(256 * lightShare);
+    for (let at = 0; at < pixels.length; at++) pixels[at] = between(0, pixels[at], share);
   }
 
   #project({ positions, anchors, normals }: Mesh, turned: Rotation, [atX, atY, atZ]: Vector): number {
@@ -49,7 +57,7 @@ export class Raster {
       const lit = normals ? normals[from] * lightX + normals[from + 1] * lightY + normals[from + 2] * lightZ : 1;
       vertices[to] = WIDTH / 2 + ((xx * x + xy * y + xz * z + atX) * FOCAL_PIXELS) / depth;
       vertices[to + 1] = HEIGHT / 2 - ((yx * x + yy * y + yz * z + atY) * FOCAL_PIXELS) / depth;
-      vertices[to + 2] = depth;
+      vertices[to + 2] = depth * DEPTH_STEPS_PER_CM;
       vertices[to + 3] = anchors[index * 2];
       vertices[to + 4] = anchors[index * 2 + 1];
       vertices[to + 5] = 256 * (AMBIENT_SHARE + (1 - AMBIENT_SHARE) * Math.max(0, lit));
