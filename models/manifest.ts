@@ -46,7 +46,7 @@ export const MODELS = {
         sha256: '3bc182eb9f33925d9e58b5c8d59308a760f4adea8f282370e428c51212c26633',
       },
     ],
-    revision: 1,
+    revision: 2,
     input: { width: 128, height: 128, ...MINUS_ONE_TO_ONE, border: 'black' },
   },
   'face-far': {
@@ -57,7 +57,7 @@ export const MODELS = {
         sha256: '99bf9494d84f50acc6617d89873f71bf6635a841ea699c17cb3377f9507cfec3',
       },
     ],
-    revision: 1,
+    revision: 2,
     input: { width: 192, height: 192, ...MINUS_ONE_TO_ONE, border: 'black' },
   },
   'face-mesh': {
@@ -69,7 +69,7 @@ export const MODELS = {
         sha256: '883b7411747bac657c30c462d305d312e9dec6adbf8b85e2f5d8d722fca9455d',
       },
     ],
-    revision: 1,
+    revision: 2,
     input: { width: 192, height: 192, ...ZERO_TO_ONE, border: 'edge' },
   },
   'person-mask': {
@@ -96,7 +96,7 @@ export const MODELS = {
         sha256: 'e9a4aaddf90dda56a87235303cf00e4c2d3fb28725f68fd88772997dac905c18',
       },
     ],
-    revision: 1,
+    revision: 2,
     input: { width: 192, height: 192, ...ZERO_TO_ONE, border: 'black' },
   },
   objects: {
@@ -107,7 +107,7 @@ export const MODELS = {
       { file: 'models/nanodet.json', sha256: '4495eb0ec74bd33ee40a79aa06ebc1ccd7e28be1bf7355d93ffb570b8d77f45d' },
       { file: 'models/nanodet.bin', sha256: '5d0e4f8c4eded666287330be03017d494787d35f523fd77ca23f59db984a4ad9' },
     ],
-    revision: 1,
+    revision: 2,
     input: {
       width: 416,
       height: 320,

@@ -36,7 +36,10 @@ function slide(
 export function conv(image: Value, filters: Weights, bias: Weights | null, window: Window = {}): Value {
   const [outputs, inputs, ...kernel] = filters.shape;
   const { size, attributes } = slide(image, kernel, window);
-  return node('Conv', [image, filters, bias], [1, outputs, ...size], { ...attributes, group: image.shape[1] / inputs });
+  return node('Conv', bias ? [image, filters, bias] : [image, filters], [1, outputs, ...size], {
+    ...attributes,
+    group: image.shape[1] / inputs,
+  });
 }
 
 export function pool(op: 'MaxPool' | 'AveragePool', image: Value, side: number, window: Window): Value {

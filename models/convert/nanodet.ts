@@ -74,7 +74,9 @@ export function nanodetOutputs([json, file]: readonly Uint8Array[], image: Value
       }
       case 'ResizeBilinear': {
         const height = (weights(layer.input[1]).data[0] * image.shape[2]) / EXPORTED_SIDE;
-        return resize(input(), height / input().shape[2]);
+        const factor = height / input().shape[2];
+        // Halving bilinearly is averaging, which stays in the blocked layout.
+        return factor < 1 ? pool('AveragePool', input(), 2, { stride: 2 }) : resize(input(), factor);
       }
       default:
         throw new Error(`TensorFlow's ${layer.op} has no translation.`);
