@@ -1,0 +1,71 @@
+import { css, html, LitElement, type TemplateResult } from 'lit';
+import { keyed } from 'lit/directives/keyed.js';
+import type { FeedFlag } from '../../protocol/feed-messages.ts';
+import { baseStyles } from '../components/base-styles.ts';
+import { placeholder, placeholderStyles } from '../components/placeholder.ts';
+
+/** A flag's hidden clip, above a bar that marks the flagged seconds within it. */
+export class ClipPlayer extends LitElement {
+  static override properties = { flag: {}, live: {}, played: { state: true }, failed: { state: true } };
+  static override styles = [
+    baseStyles,
+    placeholderStyles,
+    css`
+      :host { display: block; }
+      .screen {
+        width: 100%; aspect-ratio: 4 / 3; max-height: 42vh; overflow: hidden;
+        border: 1px solid var(--line); border-radius: var(--radius); background: var(--page);
+      }
+      video { display: block; width: 100%; height: 100%; }
+      .bar { position: relative; height: 6px; margin-top: 10px; border-radius: 3px; background: var(--line); }
+      .bar span { position: absolute; top: 0; bottom: 0; border-radius: 3px; background: var(--tone); }
+      .bar .head { top: -3px; bottom: -3px; width: 2px; background: var(--text); }
+    `,
+  ];
+
+  declare flag: FeedFlag;
+  declare live: boolean;
+  declare private played: number | undefined;
+  /** The address that would not load. It is tried again when the connection returns. */
+  declare private failed: string | undefined;
+
+  override willUpdate(changed: Map<string, unknown>): void {
+    if (changed.has('live') && this.live) this.failed = undefined;
+  }
+
+  override render(): TemplateResult {
+    const { id, clip, start, end } = this.flag;
+    if (!clip) return this.#instead(placeholder('clock', 'Waiting for the clip', this.#waitingFor()));
+    // The hub may replace a clip by a longer one, which has to load afresh.
+    const source = `/api/clips/${id}?seconds=${(clip.end - clip.start).toFixed(1)}`;
+    if (this.failed === source) {
+      return this.#instead(placeholder('alert', 'The clip would not load', 'Open the flag again to retry.', 'warning'));
+    }
+    const share = (time: number): number => Math.min(1, Math.max(0, (time - clip.start) / (clip.end - clip.start)));
+    const flagged = `left: ${100 * share(start)}%; right: ${100 * (1 - share(end ?? clip.end))}%`;
+    const follow = ({ target }: { target: HTMLVideoElement }): void => {
+      this.played = target.currentTime / target.duration;
+    };
+    const video = html`<video aria-label="Hidden clip" src=${source} controls autoplay loop playsinline .muted=${true}
+      controlslist="nodownload" @timeupdate=${follow} @error=${() => (this.failed = source)}></video>`;
+    // The policy forbids style attributes, so positions are set through the property.
+    return html`
+      <div class="screen">${keyed(source, video)}</div>
+      <div class="bar" title="The coloured part was flagged">
+        <span .style=${flagged}></span>
+        <span class="head" .style=${`left: ${100 * (this.played || 0)}%`}></span>
+      </div>
+    `;
+  }
+
+  #waitingFor(): string {
+    if (this.flag.interrupted) return 'The seat fell silent, so the clip may never come.';
+    return this.flag.end === null ? 'This is still going on. Watch the live view.' : 'The seat is sending it.';
+  }
+
+  #instead(content: TemplateResult): TemplateResult {
+    return html`<div class="screen">${content}</div><div class="bar"></div>`;
+  }
+}
+
+customElements.define('clip-player', ClipPlayer);

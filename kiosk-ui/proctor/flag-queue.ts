@@ -1,0 +1,95 @@
+import { css, html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
+import { repeat } from 'lit/directives/repeat.js';
+import { baseStyles } from '../components/base-styles.ts';
+import { placeholder, placeholderStyles } from '../components/placeholder.ts';
+import { badge } from './badge.ts';
+import type { Item } from './queue.ts';
+import { durationOf, kindTitles, nameOf, priorityLabels, timeOf, verdictLabel } from './words.ts';
+
+export class FlagQueue extends LitElement {
+  static override properties = { open: {}, reviewed: {}, selected: {}, live: {} };
+  static override styles = [
+    baseStyles,
+    placeholderStyles,
+    css`
+      :host { display: flex; flex-direction: column; min-height: 0; }
+      .lists { flex: 1; overflow-y: auto; padding: 0 12px 12px; }
+      h2 { display: flex; align-items: center; gap: 8px; height: 52px; padding: 0 4px; font-size: 14px; }
+      ul { display: grid; gap: 8px; }
+      .placeholder { height: 220px; }
+      button {
+        display: grid; grid-template-columns: minmax(0, 1fr); gap: 2px; width: 100%; padding: 9px 12px 10px;
+        border-left: 3px solid var(--tone); font-weight: 400; text-align: left; scroll-margin: 12px;
+      }
+      button.done { border-left-color: var(--line); background: none; }
+      button[aria-current='true'] { outline: 2px solid var(--text); outline-offset: -1px; }
+      .row { display: flex; align-items: center; gap: 6px; }
+      .row > :last-child { margin-left: auto; }
+      strong { font-weight: 600; }
+      .small { font-size: 12px; font-variant-numeric: tabular-nums; }
+      .reason { font-size: 13px; }
+      footer { display: flex; gap: 16px; padding: 10px 16px; border-top: 1px solid var(--line); }
+    `,
+  ];
+
+  declare open: Item[];
+  declare reviewed: Item[];
+  /** The group under review. */
+  declare selected: string | undefined;
+  declare live: boolean;
+
+  override updated(changed: PropertyValues): void {
+    if (!changed.has('selected')) return;
+    this.renderRoot.querySelector('[aria-current="true"]')?.scrollIntoView({ block: 'nearest' });
+  }
+
+  override render(): TemplateResult {
+    const empty = this.live
+      ? placeholder('check', 'Nothing to review', 'Flags appear here as they are raised.')
+      : placeholder('clock', 'Not connected', 'Flags wait at the centre until the connection is back.');
+    return html`
+      <div class="lists">
+        <h2>To review <span class="badge ${this.open.length > 0 ? 'accent' : ''}" aria-live="polite">${this.open.length}</span></h2>
+        ${this.open.length > 0 ? this.#list('To review', this.open) : empty}
+        ${
+          this.reviewed.length > 0
+            ? html`<h2>Reviewed <span class="badge">${this.reviewed.length}</span></h2>
+                ${this.#list('Reviewed', this.reviewed)}`
+            : nothing
+        }
+      </div>
+      <footer class="small muted">
+        <span><kbd>N</kbd> most urgent</span><span><kbd>J</kbd> down</span><span><kbd>K</kbd> up</span>
+      </footer>
+    `;
+  }
+
+  #list(label: string, items: Item[]): TemplateResult {
+    return html`<ul aria-label=${label}>${repeat(
+      items,
+      ({ group }) => group,
+      (item) => this.#entry(item),
+    )}</ul>`;
+  }
+
+  #entry({ group, flags, lead }: Item): TemplateResult {
+    const priority = priorityLabels[lead.priority];
+    const verdict = verdictLabel(lead);
+    const choose = (): boolean => this.dispatchEvent(new CustomEvent('choose', { detail: group }));
+    return html`<li>
+      <button class=${verdict ? 'done' : priority.tone} aria-current=${group === this.selected} @click=${choose}>
+        <span class="row">
+          <strong>${kindTitles[lead.kind]}</strong>
+          ${flags.length > 1 ? badge({ text: `${flags.length} times`, tone: 'neutral' }) : nothing}
+          ${badge(verdict ?? priority)}
+        </span>
+        <span class="reason muted">${lead.reason}</span>
+        <span class="row small">
+          <span>${nameOf(lead.pseudonym)}</span> <span class="muted">${timeOf(lead.start)} · ${durationOf(lead)}</span>
+        </span>
+      </button>
+    </li>`;
+  }
+}
+
+customElements.define('flag-queue', FlagQueue);

@@ -1,0 +1,80 @@
+import type { CalibrationGrade } from '../../protocol/calibration.ts';
+import type { FeedFlag, Presence, Verdict } from '../../protocol/feed-messages.ts';
+import type { FlagKind, Priority } from '../../protocol/flag.ts';
+
+/** Words, and the class of base-styles that colours them. */
+export interface Label {
+  text: string;
+  tone: 'good' | 'warning' | 'danger' | 'technical' | 'accent' | 'neutral';
+}
+
+export const kindTitles: Record<FlagKind, string> = {
+  'gaze-off-screen': 'Gaze off screen',
+  'head-turned': 'Head turned',
+  movement: 'Large movement',
+  absent: 'Absent',
+  'second-person': 'Second person',
+  phone: 'Phone',
+  book: 'Book or notes',
+  'camera-fault': 'Camera fault',
+};
+
+export const priorityLabels: Record<Priority, Label> = {
+  high: { text: 'High', tone: 'danger' },
+  medium: { text: 'Medium', tone: 'warning' },
+  low: { text: 'Low', tone: 'accent' },
+  technical: { text: 'Technical', tone: 'technical' },
+};
+
+export const gradeLabels: Record<CalibrationGrade, Label> = {
+  good: { text: 'Good calibration', tone: 'neutral' },
+  fair: { text: 'Fair calibration', tone: 'neutral' },
+  uncalibrated: { text: 'Uncalibrated', tone: 'neutral' },
+  'head-pose': { text: 'Head pose only', tone: 'warning' },
+};
+
+export const stateLabels: Record<Presence['state'], Label> = {
+  monitoring: { text: 'Monitoring', tone: 'good' },
+  calibrating: { text: 'Calibrating', tone: 'accent' },
+  'not-monitored': { text: 'Not monitored', tone: 'technical' },
+  finished: { text: 'Finished', tone: 'neutral' },
+};
+
+export const causes: Record<NonNullable<Presence['cause']>, string> = {
+  'no-signal': 'No signal from the seat',
+  'no-picture': 'The seat sends no picture',
+  'camera-fault': 'Camera fault',
+  starting: 'The seat is starting',
+};
+
+const verdictLabels: Record<Verdict, Label> = {
+  confirmed: { text: 'Confirmed', tone: 'danger' },
+  dismissed: { text: 'Dismissed', tone: 'good' },
+  'cannot-tell': { text: 'Cannot tell', tone: 'neutral' },
+};
+
+export function verdictLabel({ verdict, priority }: FeedFlag): Label | null {
+  if (verdict === null) return null;
+  return priority === 'technical' ? { text: 'Acknowledged', tone: 'neutral' } : verdictLabels[verdict];
+}
+
+export function nameOf(pseudonym: string): string {
+  return pseudonym.replaceAll('-', ' ').replace(/\b[a-z]/g, (letter) => letter.toUpperCase());
+}
+
+const clock = new Intl.DateTimeFormat('en-GB', { timeStyle: 'medium' });
+
+export function timeOf(secondsSince1970: number): string {
+  return clock.format(secondsSince1970 * 1000);
+}
+
+export function durationOf({ start, end, interrupted }: FeedFlag): string {
+  if (end === null) return interrupted ? 'end not seen' : 'ongoing';
+  const seconds = Math.round(end - start);
+  return seconds < 60 ? `${(end - start).toFixed(1)} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+}
+
+/** `minSeconds` as "min seconds". */
+export function spelledOut(name: string): string {
+  return name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+}
