@@ -9,7 +9,8 @@ export interface Part extends Script {
 }
 
 const KEYBOARD = { x: 0.5, y: 1.7 };
-const SECOND_SCREEN = { x: 1.65, y: 0.45 };
+/** The middle of a 24-inch monitor that stands beside the exam's screen. */
+const SECOND_SCREEN = { x: 1.95, y: 0.45 };
 
 /** The acts repeat, while the reading and posture under them carry on, so a new round shows no jump. */
 function looping(seed: number, loopSeconds: number, acts: readonly Act[], setting: Partial<Pose> = {}): Part {
@@ -38,9 +39,9 @@ export const parts = {
     { neighbour: true },
   ),
   'second-screen': looping(2, 120, [
-    looksAt({ start: 10, end: 16 }, 'gaze-off-screen', SECOND_SCREEN, 0.2),
-    looksAt({ start: 49, end: 56 }, 'gaze-off-screen', SECOND_SCREEN, 0.25),
-    looksAt({ start: 91, end: 96 }, 'gaze-off-screen', SECOND_SCREEN, 0.2),
+    looksAt({ start: 10, end: 16 }, 'gaze-off-screen', SECOND_SCREEN, 0.3),
+    looksAt({ start: 49, end: 56 }, 'gaze-off-screen', SECOND_SCREEN, 0.35),
+    looksAt({ start: 91, end: 96 }, 'gaze-off-screen', SECOND_SCREEN, 0.3),
   ]),
   leaves: looping(3, 70, [turnsHead({ start: 12, end: 17 }, -50, 0), leavesSeat({ start: 23, end: 33 }, 1)]),
 } as const satisfies Record<string, Part>;

@@ -88,12 +88,13 @@ export interface SittingPlan {
 }
 
 export function scriptedSitting({ seed, seconds, honest }: SittingPlan): Script {
+  if (!Number.isFinite(seconds)) throw new RangeError(`A scripted sitting cannot last ${seconds} seconds`);
   const dice = new Dice(seed);
   const acts: Act[] = [];
   for (const improvise of improvisations(dice, honest)) {
     const act = improvise(dice, (acts.at(-1)?.end ?? OPENING_SECONDS) + dice.between(...GAP_SECONDS));
     // The last act leaves time for its flag to end.
-    if (!(act.end + OPENING_SECONDS <= seconds)) break;
+    if (act.end + OPENING_SECONDS > seconds) break;
     acts.push(act);
   }
   return scriptOf(acts, (t) => ({ ...workingPose(seed, t), neighbour: seed % 2 !== 0 }));

@@ -9,8 +9,8 @@ import { opaque } from './render/paint.ts';
 import { Raster } from './render/raster.ts';
 import { Sensor } from './render/sensor.ts';
 
-/** The light left in a dark room. */
-const DARK_SHARE = 0.03;
+/** The light left with the lamps off: a face is lost in the noise. */
+const DARK_SHARE = 0.016;
 /** What little light gets through a thumb or a piece of tape. */
 const COVERED_PIXEL = opaque(34, 16, 12);
 /** The body moves in steps of about three pixels, so that most frames reuse its layer. */
