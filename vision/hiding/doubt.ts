@@ -14,6 +14,8 @@ export interface Glimpse extends Pick<Face, 'head' | 'centre'> {
 
 /** The mesh scores a plainly visible face above this; lower means a hand or a steep angle has it guessing. */
 const LEAST_CONFIDENCE = 0.9;
+/** Tipped further up or down, the eyes are out of sight and the mesh confidently puts them on the cheeks. */
+const STEEPEST_PITCH_DEGREES = 35;
 /** Faster than this the picture smears and the landmarks trail it. Reading and typing stay far below both. */
 const FASTEST_CM_PER_S = 40;
 const FASTEST_DEGREES_PER_S = 120;
@@ -43,6 +45,7 @@ export function isBeyondDoubt(
   return (
     sameFrame &&
     face.confidence >= LEAST_CONFIDENCE &&
+    Math.abs(face.head.pitch) <= STEEPEST_PITCH_DEGREES &&
     face.scale > 0 &&
     face.landmarks.every(Number.isFinite) &&
     maskAgrees(mask, face, frame) &&
