@@ -1,5 +1,4 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { hidingModes } from '../protocol/rules.ts';
 import type { DemoOptions } from './demo/centre.ts';
 import { untilStopped } from './until-stopped.ts';
 
@@ -10,20 +9,20 @@ function portOption(flag: string, purpose: string): Option {
   });
 }
 
-export function demoCommand(): Command {
-  return new Command('demo')
-    .description('Run a whole centre on this machine, with three drawn candidates, and print the links to try it.')
-    .option('--video <file>', 'add a seat that plays this video in a loop; may be repeated', collect)
-    .option('--camera [device]', 'add a seat on a real camera, by number or path (0 if left out)')
-    .addOption(new Option('--hide <mode>', 'how flagged clips are hidden').choices(hidingModes).default('avatar'))
-    .addOption(portOption('--port', "the proctor's page"))
-    .addOption(portOption('--feed-port', "the proctors' MQTT feed"))
-    .addOption(portOption('--seats-port', "the seats' broker"))
-    .addOption(portOption('--kiosk-port', "the camera seat's kiosk"))
-    .action((options: DemoOptions) =>
-      untilStopped(async (signal) => (await import('./demo/centre.ts')).startDemo(options, signal)),
-    );
-}
+export const demoCommand = new Command('demo')
+  .description('run a whole centre on this machine, with three drawn candidates, and print the links to try it')
+  .option('--video <file>', 'add a seat that plays this video in a loop; may be repeated', collect)
+  .option('--camera [device]', 'add a seat on a real camera, by number or path (0 if left out)')
+  .addOption(
+    new Option('--hide <mode>', 'how flagged clips are hidden').choices(['avatar', 'mask', 'blur']).default('avatar'),
+  )
+  .addOption(portOption('--port', "the proctor's page"))
+  .addOption(portOption('--feed-port', "the proctors' MQTT feed"))
+  .addOption(portOption('--seats-port', "the seats' broker"))
+  .addOption(portOption('--kiosk-port', "the camera seat's kiosk"))
+  .action((options: DemoOptions) =>
+    untilStopped(async (signal) => (await import('./demo/centre.ts')).startDemo(options, signal)),
+  );
 
 function collect(file: string, earlier: string[] = []): string[] {
   return [...earlier, file];

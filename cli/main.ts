@@ -10,8 +10,8 @@ const program = new Command('invigil').description(
 );
 
 // Each command imports its work inside its action, so that --help answers at once.
-program.addCommand(demoCommand());
-program.addCommand(agentCommand());
+program.addCommand(demoCommand);
+program.addCommand(agentCommand);
 program.addCommand(analyzeCommand);
 
 try {

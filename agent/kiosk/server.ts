@@ -22,7 +22,7 @@ const MAX_BODY_BYTES = 1024;
 const [SELF, NONE] = [["'self'"], ["'none'"]];
 const contentSecurityPolicy = {
   ...{ defaultSrc: NONE, baseUri: NONE, formAction: NONE, frameAncestors: NONE },
-  ...{ scriptSrc: SELF, styleSrc: SELF, fontSrc: SELF, connectSrc: SELF, imgSrc: ['data:'] },
+  ...{ scriptSrc: SELF, styleSrc: SELF, fontSrc: SELF, connectSrc: SELF, imgSrc: [...SELF, 'data:'] },
 };
 
 export interface KioskServer {
