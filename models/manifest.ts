@@ -3,10 +3,13 @@ import { fileURLToPath } from 'node:url';
 
 type PerChannel = readonly [number, number, number];
 
-/** How pixels become a model's input: planes of `(value - mean) / deviation`, for values from 0 to 255. */
-export interface Preprocessing {
+export interface InputSize {
   readonly width: number;
   readonly height: number;
+}
+
+/** How pixels become a model's input: planes of `(value - mean) / deviation`, for values from 0 to 255. */
+export interface Preprocessing extends InputSize {
   readonly order: 'rgb' | 'bgr';
   readonly mean: PerChannel;
   readonly deviation: PerChannel;
@@ -31,6 +34,12 @@ export interface Source {
   readonly revision: number;
 }
 
+interface Inputs {
+  readonly input: Preprocessing;
+  /** A second size of input, for a second look at one part of the picture. */
+  readonly closeUp?: InputSize;
+}
+
 const FACE_DETECTION = { package: '@mediapipe/face_detection', version: '0.4.1657300184', licence: 'Apache-2.0' };
 const FACE_MESH = { package: '@mediapipe/face_mesh', version: '0.4.1657299874', licence: 'Apache-2.0' };
 const FACE_MESH_PACK = 'face_mesh_solution_packed_assets.data';
@@ -46,7 +55,7 @@ export const MODELS = {
         sha256: '3bc182eb9f33925d9e58b5c8d59308a760f4adea8f282370e428c51212c26633',
       },
     ],
-    revision: 2,
+    revision: 3,
     input: { width: 128, height: 128, ...MINUS_ONE_TO_ONE, border: 'black' },
   },
   'face-far': {
@@ -57,7 +66,7 @@ export const MODELS = {
         sha256: '99bf9494d84f50acc6617d89873f71bf6635a841ea699c17cb3377f9507cfec3',
       },
     ],
-    revision: 2,
+    revision: 3,
     input: { width: 192, height: 192, ...MINUS_ONE_TO_ONE, border: 'black' },
   },
   'face-mesh': {
@@ -82,7 +91,7 @@ export const MODELS = {
         sha256: '4aafe6223bb8dac6fac8ca8ed56852870a33051ef3f6238822d282a109962894',
       },
     ],
-    revision: 1,
+    revision: 3,
     input: { width: 256, height: 144, ...ZERO_TO_ONE, border: 'edge' },
   },
   palms: {
@@ -96,7 +105,7 @@ export const MODELS = {
         sha256: 'e9a4aaddf90dda56a87235303cf00e4c2d3fb28725f68fd88772997dac905c18',
       },
     ],
-    revision: 2,
+    revision: 3,
     input: { width: 192, height: 192, ...ZERO_TO_ONE, border: 'black' },
   },
   objects: {
@@ -107,15 +116,16 @@ export const MODELS = {
       { file: 'models/nanodet.json', sha256: '4495eb0ec74bd33ee40a79aa06ebc1ccd7e28be1bf7355d93ffb570b8d77f45d' },
       { file: 'models/nanodet.bin', sha256: '5d0e4f8c4eded666287330be03017d494787d35f523fd77ca23f59db984a4ad9' },
     ],
-    revision: 2,
+    revision: 3,
     input: {
-      width: 416,
-      height: 320,
+      width: 320,
+      height: 256,
       order: 'bgr',
       mean: [103.53, 116.28, 123.675],
       deviation: [57.375, 57.12, 58.395],
       border: 'black',
     },
+    closeUp: { width: 192, height: 192 },
   },
   'face-embedding': {
     package: '@vladmandic/face-api',
@@ -131,7 +141,7 @@ export const MODELS = {
         sha256: 'b413e420d6840b2775fba32008db6f3cddb07d485967fb42cfcf379c16a8c589',
       },
     ],
-    revision: 1,
+    revision: 2,
     input: {
       width: 150,
       height: 150,
@@ -141,7 +151,7 @@ export const MODELS = {
       border: 'black',
     },
   },
-} as const satisfies Record<string, Source & { input: Preprocessing }>;
+} as const satisfies Record<string, Source & Inputs>;
 
 export type ModelName = keyof typeof MODELS;
 

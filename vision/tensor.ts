@@ -1,10 +1,8 @@
-import type { Preprocessing } from '../models/manifest.ts';
+import type { InputSize, Preprocessing } from '../models/manifest.ts';
 import type { Model, Outputs } from '../models/runtime/model.ts';
 import { UserError } from '../protocol/user-error.ts';
 import type { Picture } from './frame.ts';
 import type { Point, Region } from './geometry.ts';
-
-type Size = Pick<Picture, 'width' | 'height'>;
 
 /** Positions are whole 256ths of a pixel, so that red and blue can be blended in one integer product. */
 const STEPS = 256;
@@ -79,12 +77,12 @@ export function pointInRegion(region: Region, across: number, down: number): Poi
   return { x: region.x + x * cos - y * sin, y: region.y + x * sin + y * cos };
 }
 
-export function wholePicture({ width, height }: Size): Region {
+export function wholePicture({ width, height }: Picture): Region {
   return { x: width / 2, y: height / 2, width, height, angle: 0 };
 }
 
 /** The smallest region with the input's proportions that holds the whole picture. */
-export function letterbox(picture: Size, input: Size): Region {
+export function letterbox(picture: Picture, input: InputSize): Region {
   const scale = Math.max(picture.width / input.width, picture.height / input.height);
   return { ...wholePicture(picture), width: scale * input.width, height: scale * input.height };
 }

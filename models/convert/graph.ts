@@ -65,13 +65,13 @@ function attributeProto([name, value]: [string, Attribute]): onnxProto.onnx.IAtt
   return 'float' in value ? { name, type: FLOAT, f: value.float } : { name, type: INTS, ints: [...value] };
 }
 
-function valueInfo([name, { shape }]: [string, Value]): onnxProto.onnx.IValueInfoProto {
-  const dim = shape.map((dimValue) => ({ dimValue }));
-  return { name, type: { tensorType: { elemType: TensorProto.DataType.FLOAT, shape: { dim } } } };
+function valueInfo(name: string, shape?: readonly (number | string)[]): onnxProto.onnx.IValueInfoProto {
+  const dim = shape?.map((size) => (typeof size === 'number' ? { dimValue: size } : { dimParam: size }));
+  return { name, type: { tensorType: { elemType: TensorProto.DataType.FLOAT, shape: dim && { dim } } } };
 }
 
 /** Writes an opset 17 model whose one input is called `image`. */
-export function encodeOnnx(image: Value, outputs: Readonly<Record<string, Value>>): Uint8Array {
+export function encodeOnnx(image: Value, outputs: Readonly<Record<string, Value>>, anySize: boolean): Uint8Array {
   const outputNames = new Map(Object.entries(outputs).map(([name, value]) => [value, name]));
   const names = new Map([[image, 'image']]);
   const nodes: NodeProto[] = [];
@@ -101,7 +101,8 @@ export function encodeOnnx(image: Value, outputs: Readonly<Record<string, Value>
   }
 
   Object.values(outputs).forEach(write);
-  const input = [valueInfo(['image', image])];
-  const graph = { name: 'invigil', node: nodes, initializer, input, output: Object.entries(outputs).map(valueInfo) };
+  const input = [valueInfo('image', anySize ? [1, 3, 'height', 'width'] : image.shape)];
+  const output = Object.keys(outputs).map((name) => valueInfo(name));
+  const graph = { name: 'invigil', node: nodes, initializer, input, output };
   return ModelProto.encode({ irVersion: 8, opsetImport: [{ domain: '', version: 17 }], graph }).finish();
 }

@@ -2,8 +2,8 @@
  * Image layers over [1, channels, height, width]. ONNX Runtime runs convolutions and pools in a blocked layout, and
  * copies a tensor out of it and back around any other operator, so these are written as convolutions where possible.
  */
-import type { Preprocessing } from '../manifest.ts';
-import { elementwise, floats, integers, node, reshape, transpose, type Value } from './graph.ts';
+import type { InputSize } from '../manifest.ts';
+import { elementwise, floats, node, reshape, transpose, type Value } from './graph.ts';
 import type { Weights } from './numbers.ts';
 
 export interface Window {
@@ -12,7 +12,7 @@ export interface Window {
   readonly padding?: number | 'same';
 }
 
-export function imageInput({ width, height }: Pick<Preprocessing, 'width' | 'height'>): Value {
+export function imageInput({ width, height }: InputSize): Value {
   return { shape: [1, 3, height, width] };
 }
 
@@ -35,7 +35,11 @@ function slide(
 /** `filters` are [outputs, inputs, height, width]; one input a filter makes it depthwise. */
 export function conv(image: Value, filters: Weights, bias: Weights | null, window: Window = {}): Value {
   const [outputs, inputs, ...kernel] = filters.shape;
+  const small = image.op === 'Resize' && image.inputs?.[0];
+  // A pointwise convolution gives the same result before an enlargement, on a quarter of the pixels.
+  if (small && kernel[0] === 1) return resize(conv(small, filters, bias), image.shape[2] / small.shape[2]);
   const { size, attributes } = slide(image, kernel, window);
+  // An empty third input, unlike a missing one, would keep the node out of the blocked layout.
   return node('Conv', bias ? [image, filters, bias] : [image, filters], [1, outputs, ...size], {
     ...attributes,
     group: image.shape[1] / inputs,
@@ -57,21 +61,9 @@ function scaleChannels(image: Value, factors: Float32Array): Value {
 
 /** PReLU as x + (1 − a)·relu(−x). The runtime fuses the relu and the sum into the two convolutions. */
 export function prelu(image: Value, slopes: Float32Array): Value {
-  const negative = elementwise(
-    'Relu',
-    scaleChannels(
-      image,
-      slopes.map(() => -1),
-    ),
-  );
-  return elementwise(
-    'Add',
-    scaleChannels(
-      negative,
-      slopes.map((slope) => 1 - slope),
-    ),
-    image,
-  );
+  const flips = slopes.map(() => -1);
+  const gains = slopes.map((slope) => 1 - slope);
+  return elementwise('Add', scaleChannels(elementwise('Relu', scaleChannels(image, flips)), gains), image);
 }
 
 /** Appends channels of zeros. */
@@ -86,11 +78,10 @@ export function padChannels(image: Value, channels: number): Value {
 export function resize(image: Value, factor: number): Value {
   const [, channels, height, width] = image.shape;
   const shape = [1, channels, height * factor, width * factor];
-  return node('Resize', [image, null, null, integers(shape)], shape, { mode: 'linear' });
+  return node('Resize', [image, null, floats([1, 1, factor, factor])], shape, { mode: 'linear' });
 }
 
 /** One row of `columns` numbers for each anchor, cell by cell. */
 export function anchorRows(image: Value, columns: number): Value {
-  const [, channels, height, width] = image.shape;
-  return reshape(transpose(image, [0, 2, 3, 1]), [1, (channels * height * width) / columns, columns]);
+  return reshape(transpose(image, [0, 2, 3, 1]), [1, -1, columns]);
 }

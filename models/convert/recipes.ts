@@ -14,7 +14,7 @@ type Recipe = (files: readonly Uint8Array[]) => Uint8Array;
 function onnx(name: ModelName, outputs: (files: readonly Uint8Array[], image: Value) => Record<string, Value>): Recipe {
   return (files) => {
     const image = imageInput(MODELS[name].input);
-    return encodeOnnx(image, outputs(files, image));
+    return encodeOnnx(image, outputs(files, image), 'closeUp' in MODELS[name]);
   };
 }
 

@@ -1,9 +1,9 @@
 import { isMainThread } from 'node:worker_threads';
-import type { InferenceSession, Tensor } from 'onnxruntime-node';
-import { MODELS, type ModelName, type Preprocessing } from '../manifest.ts';
+import type * as Runtime from 'onnxruntime-node';
+import { type InputSize, MODELS, type ModelName, type Preprocessing } from '../manifest.ts';
 import { builtPath } from './built.ts';
 
-const SESSION_OPTIONS: InferenceSession.SessionOptions = {
+const SESSION_OPTIONS: Runtime.InferenceSession.SessionOptions = {
   // A second thread spins between runs, which costs many times what it saves.
   intraOpNumThreads: 1,
   interOpNumThreads: 1,
@@ -12,7 +12,7 @@ const SESSION_OPTIONS: InferenceSession.SessionOptions = {
 };
 
 /** The only place that loads ONNX Runtime, which reports to Microsoft unless it is told not to before it loads. */
-async function loadRuntime(): Promise<typeof import('onnxruntime-node')> {
+async function loadRuntime(): Promise<typeof Runtime> {
   // A worker's process.env is a copy that native code never sees.
   if (!isMainThread) throw new Error('Models load on the main thread only, where telemetry can be turned off.');
   process.env.ORT_DISABLE_TELEMETRY = '1';
@@ -23,22 +23,32 @@ export type Outputs = Readonly<Record<string, Float32Array>>;
 
 export class Model {
   readonly input: Preprocessing;
-  readonly #session: InferenceSession;
-  readonly #image: Tensor;
+  readonly #runtime: typeof Runtime;
+  readonly #session: Runtime.InferenceSession;
+  readonly #image: Runtime.Tensor;
   #lastRun: Promise<unknown> = Promise.resolve();
 
-  private constructor(input: Preprocessing, session: InferenceSession, image: Tensor) {
+  private constructor(input: Preprocessing, runtime: typeof Runtime, session: Runtime.InferenceSession) {
     this.input = input;
+    this.#runtime = runtime;
     this.#session = session;
-    this.#image = image;
+    this.#image = new runtime.Tensor(new Float32Array(3 * input.height * input.width), [
+      1,
+      3,
+      input.height,
+      input.width,
+    ]);
   }
 
   static async load(name: ModelName): Promise<Model> {
-    const { InferenceSession, Tensor } = await loadRuntime();
-    const { input } = MODELS[name];
-    const session = await InferenceSession.create(builtPath(name), SESSION_OPTIONS);
-    const planes = new Float32Array(3 * input.height * input.width);
-    return new Model(input, session, new Tensor(planes, [1, 3, input.height, input.width]));
+    const runtime = await loadRuntime();
+    const session = await runtime.InferenceSession.create(builtPath(name), SESSION_OPTIONS);
+    return new Model(MODELS[name].input, runtime, session);
+  }
+
+  /** The same weights at another size of input, for a model that the manifest gives a second size. */
+  resized(size: InputSize): Model {
+    return new Model({ ...this.input, ...size }, this.#runtime, this.#session);
   }
 
   /** Calls take turns, because they share the buffer that `fill` writes. The outputs are the caller's to keep. */
