@@ -26,6 +26,8 @@ export interface Face {
   readonly tracked: boolean;
   readonly head: HeadPose;
   readonly eyes: Eyes;
+  /** How each eye looks, as a small normalised picture. */
+  readonly eyePatches: readonly Float32Array[];
   /** The middle of the skull in pixels, which stays put when the head only turns. */
   readonly centre: Point;
   /** Pixels per centimetre at the face, taking it to be of average size. */

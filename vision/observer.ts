@@ -1,21 +1,20 @@
-import { type FaceDetection, FaceDetector } from './face/detector.ts';
+import { FaceDetector } from './face/detector.ts';
+import { FaceFinder, type FaceModels } from './face/finder.ts';
 import { FaceMesh } from './face/mesh.ts';
-import { claimToSeat, isSameFace, seatedFaces } from './face/seat.ts';
-import { FaceTracker } from './face/tracker.ts';
 import type { RawFrame } from './frame.ts';
-import type { Box } from './geometry.ts';
-import type { Face, Observation, PersonMask } from './observation.ts';
+import type { Hand, Observation, PersonMask, SeenObject } from './observation.ts';
 import { findBody } from './scene/body.ts';
 import { CameraHealth } from './scene/camera-health.ts';
-import { OnChange } from './scene/on-change.ts';
+import { HandDetector } from './scene/hands.ts';
+import { ObjectDetector } from './scene/objects.ts';
+import { OnChange, type Pace } from './scene/on-change.ts';
 import { Segmenter } from './scene/segmenter.ts';
 import { Thumbnail } from './scene/thumbnail.ts';
 
-export interface Models {
-  readonly near: Pick<FaceDetector, 'detect'>;
-  readonly far: Pick<FaceDetector, 'detect'>;
-  readonly mesh: Pick<FaceMesh, 'find'>;
+export interface Models extends FaceModels {
   readonly segmenter: Pick<Segmenter, 'segment'>;
+  readonly palms: Pick<HandDetector, 'detect'>;
+  readonly objects: Pick<ObjectDetector, 'detect'>;
 }
 
 export async function loadModels(): Promise<Models> {
@@ -24,6 +23,8 @@ export async function loadModels(): Promise<Models> {
     far: await FaceDetector.load('far'),
     mesh: await FaceMesh.load(),
     segmenter: await Segmenter.load(),
+    palms: await HandDetector.load(),
+    objects: await ObjectDetector.load(),
   };
 }
 
@@ -36,23 +37,22 @@ export interface ObserverOptions {
   readonly models?: Models;
 }
 
-/** Another face takes over the track when its claim to the seat is this many times stronger. */
-const TAKE_OVER_CLAIM = 1.6;
-/** The usual place of the face follows a settled change of posture in about this many seconds. */
-const USUAL_PLACE_SECONDS = 20;
+/** While the face is seen the mask only places the shoulders; without it, the mask tells an empty seat. */
+const MASK_PACE: Pace = { following: 4, changing: 1, still: 4 };
+/** Hands are drawn but never flagged, so they may be noticed late. */
+const HANDS_PACE: Pace = { following: 0.4, changing: 1, still: 10 };
+/** A phone that is shown for three seconds is seen at least four times. */
+const OBJECTS_PACE: Pace = { following: 0.5, changing: 1, still: 6 };
 
 /** Finds the facts in each frame: landmarks on every one, the rest only as often as change demands. */
 export class Observer {
   private readonly models: Models;
   private readonly options: ObserverOptions;
-  private readonly tracker: FaceTracker;
+  private readonly finder: FaceFinder;
   private readonly health = new CameraHealth();
-  private readonly faces = new OnChange<FaceDetection[]>(
-    { following: 0.5, changing: 0.5, still: 3 },
-    (found) => found.length > 1,
-  );
-  private readonly mask = new OnChange<PersonMask>({ following: 2, changing: 0.3, still: 2 }, () => false);
-  private usual: (Box & { t: number }) | undefined;
+  private readonly mask = new OnChange<PersonMask>(MASK_PACE, () => false);
+  private readonly hands = new OnChange<Hand[]>(HANDS_PACE, (found) => found.length > 0);
+  private readonly objects = new OnChange<SeenObject[]>(OBJECTS_PACE, (found) => found.length > 0);
 
   static async create(options: ObserverOptions = {}): Promise<Observer> {
     return new Observer(options.models ?? (await loadModels()), options);
@@ -61,60 +61,31 @@ export class Observer {
   private constructor(models: Models, options: ObserverOptions) {
     this.models = models;
     this.options = options;
-    this.tracker = new FaceTracker(models.mesh);
+    this.finder = new FaceFinder(models, options.stills ?? false);
   }
 
   async observe(frame: RawFrame): Promise<Observation> {
     const { t, width, height } = frame;
-    const { stills, maskEveryFrame } = this.options;
-    if (stills) this.forget();
+    const { stills = false, maskEveryFrame = false } = this.options;
+    if (stills) for (const part of [this.finder, this.mask, this.hands, this.objects]) part.forget();
     const thumbnail = new Thumbnail(frame);
+    const { face, own, others } = await this.finder.find(frame, thumbnail, maskEveryFrame);
 
-    let face = await this.tracker.follow(frame);
-    if (!face) face = await this.startTrack(frame, await this.models.near.detect(frame));
-    if (maskEveryFrame || face?.tracked === false) this.faces.forget();
-    const faces = await this.faces.get(t, thumbnail, face?.box, () => this.models.far.detect(frame));
-    const followed = face;
-    const rivals = faces.filter(
-      (other) => !followed || claimToSeat(other, frame) > TAKE_OVER_CLAIM * claimToSeat(followed.box, frame),
-    );
-    face = (await this.startTrack(frame, rivals)) ?? face;
-    if (face) this.remember(face.box, t);
-
-    if (maskEveryFrame) this.mask.forget();
-    const mask = await this.mask.get(t, thumbnail, face?.box, () => this.models.segmenter.segment(frame));
-    const own = face?.box ?? seatedFaces(faces, frame, this.usual)[0];
-    const fault = this.health.check(thumbnail, stills ? 0 : t, face !== null);
+    const { segmenter, palms, objects } = this.models;
+    if (maskEveryFrame || !face) this.mask.forget();
+    const mask = await this.mask.get(t, thumbnail, face?.box, () => segmenter.segment(frame));
+    const underFace = own ? { x: own.x, y: own.y + own.height } : null;
     return {
       t,
       width,
       height,
       face,
-      others: faces.filter((other) => !own || !isSameFace(other, own)),
+      others,
       mask,
-      body: findBody(mask, frame, own ?? this.usual) ?? (own ? { x: own.x, y: own.y + own.height } : null),
-      hands: [],
-      objects: [],
-      fault,
+      body: findBody(mask, frame, own ?? this.finder.usual) ?? underFace,
+      hands: await this.hands.get(t, thumbnail, face?.box, () => palms.detect(frame)),
+      objects: await this.objects.get(t, thumbnail, face?.box, async () => (await objects.detect(frame)).objects),
+      fault: this.health.check(thumbnail, stills ? 0 : t, face !== null),
     };
-  }
-
-  private async startTrack(frame: RawFrame, faces: readonly FaceDetection[]): Promise<Face | null> {
-    const [likeliest] = seatedFaces(faces, frame, this.usual);
-    return likeliest ? this.tracker.start(frame, likeliest.meshRegion) : null;
-  }
-
-  private remember(box: Box, t: number): void {
-    const usual = this.usual ?? { ...box, t };
-    const step = Math.min(t - usual.t, 1) / USUAL_PLACE_SECONDS;
-    const toward = (key: keyof Box): number => usual[key] + step * (box[key] - usual[key]);
-    this.usual = { t, x: toward('x'), y: toward('y'), width: toward('width'), height: toward('height') };
-  }
-
-  private forget(): void {
-    this.tracker.drop();
-    this.faces.forget();
-    this.mask.forget();
-    this.usual = undefined;
   }
 }

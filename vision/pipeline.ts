@@ -62,7 +62,7 @@ async function restingAvatarHash(): Promise<DHash> {
   const size = { width: 640, height: 480 };
   const neutral = averagePose(size);
   const box = { ...neutral.centre, width: 15 * neutral.scale, height: 18 * neutral.scale };
-  const face = { ...neutral, box, landmarks: new Float32Array(), confidence: 1, tracked: true };
+  const face = { ...neutral, box, landmarks: new Float32Array(), eyePatches: [], confidence: 1, tracked: true };
   const body = { x: box.x, y: box.y + box.height };
   const observation = { t: 0, ...size, face, others: [], mask: null, body, hands: [], objects: [], fault: null };
   const frame: RawFrame = { kind: 'raw', t: 0, ...size, rgb: new Uint8Array() };
@@ -139,14 +139,14 @@ export class Pipeline {
   async sample(frame: RawFrame): Promise<{ observation: Observation; sample: GazeSample | null; live: HiddenFrame }> {
     const observation = await this.observer.observe(frame);
     const { live, hash } = await this.hide(frame, observation, null);
-    return { observation, sample: observation.face && { ...sampleFace(frame, observation.face, frame.t), hash }, live };
+    return { observation, sample: observation.face && { ...sampleFace(observation.face, frame.t), hash }, live };
   }
 
   async process(frame: RawFrame): Promise<FrameResult> {
     const elapsed = this.advanceTo(frame.t);
     const observation = await this.observer.observe(frame);
     const { face } = observation;
-    const sample = face && sampleFace(frame, face, frame.t);
+    const sample = face && sampleFace(face, frame.t);
     const baseline = this.learnt?.baseline ?? this.firstImpression(frame, sample);
     if (this.stills || !sample) this.follower.forget();
     const { point: gaze, look } = sample ? this.follower.follow(sample, baseline) : { point: null, look: null };

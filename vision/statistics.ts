@@ -14,8 +14,24 @@ export function median(values: readonly number[]): number {
   return quantile(values, 0.5);
 }
 
-/** The median of each numeric field. */
-export function medianFields<Fields extends Record<keyof Fields, number>>(items: readonly Fields[]): Fields {
+function perField<Fields extends Record<keyof Fields, number>>(
+  items: readonly Fields[],
+  summary: (values: number[]) => number,
+): Fields {
   const keys = Object.keys(items[0]) as (keyof Fields)[];
-  return Object.fromEntries(keys.map((key) => [key, median(items.map((item) => item[key]))])) as Fields;
+  return Object.fromEntries(keys.map((key) => [key, summary(items.map((item) => item[key]))])) as Fields;
+}
+
+export function medianFields<Fields extends Record<keyof Fields, number>>(items: readonly Fields[]): Fields {
+  return perField(items, median);
+}
+
+export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
+  let sum = 0;
+  for (let at = 0; at < a.length; at++) sum += a[at] * b[at];
+  return sum;
+}
+
+export function meanFields<Fields extends Record<keyof Fields, number>>(items: readonly Fields[]): Fields {
+  return perField(items, mean);
 }

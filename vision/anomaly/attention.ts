@@ -12,7 +12,7 @@ export const LOOK: Timing = { minSeconds: 2, gapSeconds: 1.5 };
 const KEYBOARD: Timing = { minSeconds: 10, gapSeconds: 1.5 };
 
 /** Degrees from the neutral pose. Reading the edge of a 24-inch screen by head alone takes 24. */
-export const HEAD_LIMITS = { turnedDegrees: 28, raisedDegrees: 22, keyboardDegrees: 16, deskDegrees: 32 } as const;
+export const HEAD_LIMITS = { turnedDegrees: 28, raisedDegrees: 20, keyboardDegrees: 12, deskDegrees: 26 } as const;
 
 /** Where the candidate's attention is on one frame. */
 export interface Look {

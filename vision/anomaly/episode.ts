@@ -9,6 +9,8 @@ export interface Timing {
   readonly minSeconds: number;
   /** How long it must stay away for the episode to end. */
   readonly gapSeconds: number;
+  /** The same before it is flagged, where a detector's misses call for more than the usual. */
+  readonly pendingGapSeconds?: number;
 }
 
 export interface Episode {
@@ -34,14 +36,15 @@ const ROUNDING_SECONDS = 1e-3;
 /** Advances an episode by the frame at `t`, which came `elapsed` seconds after the one before. */
 export function stepEpisode(episode: Episode | null, level: Level, t: number, elapsed: number, timing: Timing): Step {
   if (!episode) return { episode: level === 'over' ? { start: t, last: t, overSeconds: 0, raised: false } : null };
+  const { pendingGapSeconds = PENDING_GAP_SECONDS } = timing;
   if (level === 'clear' || level === 'unknown') {
-    const gap = episode.raised ? timing.gapSeconds : PENDING_GAP_SECONDS;
+    const gap = episode.raised ? timing.gapSeconds : pendingGapSeconds;
     if (t - episode.last + ROUNDING_SECONDS < gap) return { episode };
     return { episode: null, event: episode.raised ? 'ended' : 'lapsed' };
   }
   const overSeconds = episode.overSeconds + (level === 'over' ? elapsed : 0);
   // Hovering just inside the limit must not keep an old, brief look waiting for ever.
-  if (!episode.raised && t - episode.start > 2 * (overSeconds + PENDING_GAP_SECONDS)) {
+  if (!episode.raised && t - episode.start > 2 * (overSeconds + pendingGapSeconds)) {
     return { episode: null, event: 'lapsed' };
   }
   const raising = !episode.raised && overSeconds + ROUNDING_SECONDS >= timing.minSeconds;

@@ -32,14 +32,21 @@ const SECOND_PERSON: Behaviour = {
   reason: 'A second person stayed close to the candidate',
   priority: 'high',
   // Walking through the picture takes under two seconds.
-  timing: { minSeconds: 2.4, gapSeconds: 3 },
+  timing: { minSeconds: 2.4, gapSeconds: 3, pendingGapSeconds: 1.2 },
   thresholds: { faceSizeShare: CLOSE_SIZE_SHARE, asideCm: CLOSE_ASIDE_CM },
   models: ['face-far'],
 };
 
 function objectBehaviour(kind: SeenObject['label'], reason: string, priority: Behaviour['priority']): Behaviour {
   // The detector looks twice a second once it has seen something, so this takes three sightings.
-  return { kind, reason, priority, timing: { minSeconds: 1, gapSeconds: 3 }, thresholds: {}, models: ['objects'] };
+  return {
+    kind,
+    reason,
+    priority,
+    timing: { minSeconds: 1, gapSeconds: 3, pendingGapSeconds: 1.7 },
+    thresholds: {},
+    models: ['objects'],
+  };
 }
 
 const PHONE = objectBehaviour('phone', 'A phone was in view', 'high');

@@ -1,9 +1,11 @@
 import { Matrix, SingularValueDecomposition } from 'ml-matrix';
-import { DEGREES_PER_RADIAN } from '../geometry.ts';
+import { clamp, DEGREES_PER_RADIAN } from '../geometry.ts';
 import type { Face } from '../observation.ts';
 import { loadCanonicalFace } from './canonical.ts';
 
 const AXES = [0, 1, 2];
+/** The mesh flattens a face as it turns away: a turn of 60° reads as 48°. */
+const YAW_SHORTFALL_PER_DEGREE = 0.005;
 
 export type HeadFit = Pick<Face, 'head' | 'centre' | 'scale'>;
 
@@ -46,8 +48,9 @@ export class HeadFitter {
     const [x, y] = [0, 1].map(
       (row) => seenMiddle[row] - scale * AXES.reduce((sum, axis) => sum + rotation[row][axis] * this.middle[axis], 0),
     );
+    const meshYaw = Math.atan2(rotation[0][2], rotation[2][2]) * DEGREES_PER_RADIAN;
     const head = {
-      yaw: Math.atan2(rotation[0][2], rotation[2][2]) * DEGREES_PER_RADIAN,
+      yaw: clamp(meshYaw * (1 + YAW_SHORTFALL_PER_DEGREE * Math.abs(meshYaw)), -90, 90),
       pitch: Math.asin(rotation[1][2]) * DEGREES_PER_RADIAN,
       roll: Math.atan2(rotation[1][0], rotation[1][1]) * DEGREES_PER_RADIAN,
     };

@@ -1,11 +1,12 @@
 import type { CalibrationGrade } from '../../protocol/calibration.ts';
 import { type DHash, typicalHash } from '../anomaly/dhash.ts';
 import type { Picture } from '../frame.ts';
-import type { Point } from '../geometry.ts';
+import { clamp, type Point } from '../geometry.ts';
 import type { NeutralPose } from '../observation.ts';
 import { median, medianFields } from '../statistics.ts';
 import { type Boundary, boundaryAround } from './boundary.ts';
 import { type GazeModel, untrainedModel } from './gaze-model.ts';
+import { rawGaze } from './raw-gaze.ts';
 import type { GazeSample } from './sample.ts';
 import type { ScreenSize } from './screen.ts';
 
@@ -33,11 +34,18 @@ export function typicalHashOf(samples: readonly GazeSample[]): DHash | undefined
   return hashes.length > 0 ? typicalHash(hashes) : undefined;
 }
 
-/** Without a calibration the middle of the screen is a guess, so the margin is wide. */
-const UNCALIBRATED_MARGIN_CM: Point = { x: 7, y: 10 };
+/** About twice the error of raw gaze, once its offset is known. */
+const UNCALIBRATED_MARGIN_CM: Point = { x: 4, y: 8 };
 
 export function uncalibratedBaseline(neutral: NeutralPose, screen: ScreenSize, hash?: DHash): Baseline {
-  const boundary = boundaryAround(screen, UNCALIBRATED_MARGIN_CM);
+  const around = boundaryAround(screen, UNCALIBRATED_MARGIN_CM);
+  // The candidate may have begun at one side of the screen, whose middle then lies toward the camera.
+  const towardCamera = clamp(-rawGaze(neutral, neutral).x / screen.widthCm, -0.5, 0.5);
+  const boundary = {
+    ...around,
+    left: around.left + Math.min(0, towardCamera),
+    right: around.right + Math.max(0, towardCamera),
+  };
   return { grade: 'uncalibrated', neutral, hash, model: untrainedModel(neutral), boundary };
 }
 
