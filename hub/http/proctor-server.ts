@@ -9,7 +9,7 @@ import { type ProctorAppOptions, proctorApp } from './proctor-app.ts';
 const requestTimeout = 30_000;
 
 export function startProctorServer(endpoint: Endpoint, identity: Identity, app: ProctorAppOptions): Promise<Listener> {
-  const handler = getRequestListener(proctorApp(app).fetch, { overrideGlobalObjects: false });
+  const handler = getRequestListener(proctorApp(app).fetch);
   const server = app.secure
     ? createHttpsServer({ ...identity, requestTimeout }, handler)
     : createHttpServer({ requestTimeout }, handler);
