@@ -66,6 +66,7 @@ function findTable(bytes: Buffer, csv: string): Row[] {
     try {
       const rows = parse(bytes, {
         delimiter,
+        record_delimiter: ['\r\n', '\n', '\r'],
         bom: true,
         info: true,
         ltrim: delimiter !== '\t',
@@ -84,5 +85,8 @@ function findTable(bytes: Buffer, csv: string): Row[] {
       );
     }
   }
-  throw unclosedQuote ?? new UserError(`${quoted(csv)} has no header row. Save it as CSV with the columns file,x,y.`);
+  throw (
+    unclosedQuote ??
+    new UserError(`${quoted(csv)} has no header row naming all of file, x and y. Add one, and save it as CSV.`)
+  );
 }

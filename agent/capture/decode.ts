@@ -10,20 +10,21 @@ export interface Decoding {
   /** ffmpeg's options for the input, ending in `-i` and its address. */
   readonly input: readonly string[];
   readonly fps: number;
+  /** Each keeps frames of its own, and a seat's other cores belong to the exam, so the default is one. */
+  readonly threads?: number;
   readonly expectedFrames?: number;
   /** Called when ffmpeg ends by itself. Throws if that end is a fault. */
   readonly checkEnd: (exit: Exit, frames: number) => void;
 }
 
 /** Frames of anything that ffmpeg reads, with `t` from its start. ffmpeg starts on the first read. */
-export function decode({ input, fps, expectedFrames, checkEnd }: Decoding): FrameSource {
+export function decode({ input, fps, threads = 1, expectedFrames, checkEnd }: Decoding): FrameSource {
   let ffmpeg: Ffmpeg | undefined;
   async function* frames(): AsyncGenerator<RawFrame> {
     // Thinning comes first so that only kept frames are scaled. `round=up` keeps the frame on show at each instant.
-    const filters = `fps=${fps}:start_time=0:round=up:eof_action=pass,${FIT}`;
+    const filters = `fps=${fps}:round=up:eof_action=pass,${FIT}`;
     ffmpeg = startFfmpeg('ffmpeg', [
-      // Each thread keeps frames of its own, and the seat's other core belongs to the exam.
-      ...['-nostdin', '-filter_threads', '1', '-threads', '1', ...input],
+      ...['-nostdin', '-filter_threads', '1', '-threads', `${threads}`, ...input],
       ...['-map', '0:V:0', '-vf', filters, '-pix_fmt', 'rgb24'],
       ...['-threads', '1', '-c:v', 'ppm', '-f', 'image2pipe', '-flush_packets', '1', 'pipe:1'],
     ]);

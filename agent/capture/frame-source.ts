@@ -25,7 +25,8 @@ export interface SourceOptions {
 export async function openSource(spec: SourceSpec, { fps, live, loop }: SourceOptions): Promise<FrameSource> {
   if (spec.kind === 'camera') return openCamera(spec.device, fps);
   if (spec.kind === 'rtsp') return openRtsp(spec.url, fps);
-  const open = (): Promise<FrameSource> => (spec.kind === 'video' ? openVideo : openFolder)(spec.path, fps);
+  const open = (): Promise<FrameSource> =>
+    spec.kind === 'video' ? openVideo(spec.path, fps, live) : openFolder(spec.path, fps);
   const recording = loop ? looped(await open(), open, fps) : await open();
   return live ? playLive(recording, fps) : recording;
 }

@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { UserError } from '../../protocol/user-error.ts';
 import { OPENCV_ADDON } from '../../provisioning/setup/paths.ts';
 import type { Picture, RawFrame } from '../../vision/frame.ts';
 import { type FrameSource, LONG_SIDE_PIXELS, sourceOf } from './frames.ts';
@@ -40,7 +41,11 @@ function loadOpenCv(): OpenCv {
   // Images are released by hand, so its allocator need not report each one to the garbage collector.
   process.env.OPENCV4NODEJS_DISABLE_EXTERNAL_MEM_TRACKING ??= '1';
   // The package's own entry point prints to standard output and looks for the addon inside node_modules.
-  return createRequire(import.meta.url)(OPENCV_ADDON);
+  try {
+    return createRequire(import.meta.url)(OPENCV_ADDON);
+  } catch {
+    throw new UserError('The camera addon does not load with this OpenCV. Run "npm run build:camera".');
+  }
 }
 
 /** Frames thinned to `fps` by the driver's own time stamps. A camera has no end, so any end throws `failure`. */

@@ -1,4 +1,5 @@
 import { access, constants, stat } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { UserError } from '../../protocol/user-error.ts';
@@ -15,6 +16,9 @@ const IMAGE_FORMATS = /^image2$|_pipe$/;
 /** Containers round their durations, and a last frame may be shown for a while. */
 const SHORTFALL_SECONDS = 1;
 
+/** Offline, decoding is the slowest part for large videos. More threads than this only outrun the pipeline. */
+const OFFLINE_THREADS = 4;
+
 interface Probe {
   readonly streams?: readonly { codec_name?: string; duration?: string }[];
   readonly format?: { format_name: string; duration?: string };
@@ -25,12 +29,13 @@ export function fileInput(path: string): string[] {
   return ['-protocol_whitelist', 'file', '-i', `file:${resolve(path)}`];
 }
 
-export async function openVideo(path: string, fps: number): Promise<FrameSource> {
+export async function openVideo(path: string, fps: number, live = false): Promise<FrameSource> {
   const seconds = await checkVideo(path);
   const expectedFrames = seconds > 0 ? Math.ceil(seconds * fps) : undefined;
   return decode({
     input: fileInput(path),
     fps,
+    threads: live ? 1 : Math.min(OFFLINE_THREADS, availableParallelism()),
     expectedFrames,
     checkEnd({ ok, log }, frames) {
       const endedEarly = /error|invalid/i.test(log) && frames / fps < seconds - SHORTFALL_SECONDS;

@@ -23,7 +23,7 @@ export async function writeVideo(path: string, frames: HiddenFrames, fps: number
     ...['-c:v', 'libx264', '-preset', 'veryfast', '-crf', '26', '-threads', '1'],
     ...['-g', `${Math.ceil(KEY_FRAME_SECONDS * fps)}`],
     // Neither the container nor the stream (x264 signs it in an SEI unit) may say what made it, or when.
-    ...['-map_metadata', '-1', '-fflags', '+bitexact', '-flags:v', '+bitexact'],
+    ...['-map_metadata', '-1', '-metadata:s:v', 'encoder=H.264', '-fflags', '+bitexact', '-flags:v', '+bitexact'],
     ...['-bsf:v', 'filter_units=remove_types=6', '-movflags', '+faststart', '-f', 'mp4', '-y', `file:${resolve(path)}`],
   ]);
   try {

@@ -11,7 +11,7 @@ export class FlagList extends ReportPart {
     const end = flag.end ?? start;
     const [first, last] = framesOf(flag, this.report.fps);
     const limits = Object.entries(thresholds).map(([name, value]) => `${thresholdInWords(name)} ${value}`);
-    const versions = Object.entries(models).map(([name, version]) => `${name} ${version}`);
+    const versions = Object.values(models);
     return html`
       <li>
         <button class=${priority} aria-current=${this.frame >= first && this.frame <= last} @click=${() => this.seek(first)}>

@@ -2,22 +2,36 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { PaintedPart, themeColour } from './report-part.ts';
 
 const ASPECT = 4 / 3;
-/** The plot is this many times as wide as the boundary. Gaze farther out is pinned to its edge. */
-const ROOM = 1.7;
+/** The plot's width in boundaries: enough for every frame, until the screen gets too small to read. */
+const ROOM = { least: 1.7, most: 3.2 };
+/** The screen sits above the middle, because the keyboard and desk lie below it. */
+const SCREEN_AT = 0.42;
+/** Gaze beyond the plot is pinned this far inside its edge. */
 const EDGE = 0.012;
 
 type Place = readonly [x: number, y: number];
 
 /** Where the candidate looked on every frame, with the screen and the boundary to scale. */
 export class GazePlot extends PaintedPart {
+  /** The plot's size in screen units. */
+  #span = { across: 0, down: 0 };
+
+  protected override willUpdate(): void {
+    if (this.hasUpdated) return;
+    const { boundary, screen, signals } = this.report;
+    const downPerAcross = screen.widthCm / screen.heightCm / ASPECT;
+    const reach = (values: (number | null)[]): number =>
+      values.reduce<number>((farthest, value) => Math.max(farthest, Math.abs((value ?? 0.5) - 0.5)), 0);
+    const needed = Math.max(reach(signals.gazeX) / 0.5, reach(signals.gazeY) / SCREEN_AT / downPerAcross);
+    const width = boundary.right - boundary.left;
+    const across = width * Math.max(ROOM.least, Math.min(ROOM.most, (1.05 * needed) / width));
+    this.#span = { across, down: across * downPerAcross };
+  }
+
   /** From screen units to shares of the plot. */
   #place(x: number, y: number): Place {
-    const { boundary, screen } = this.report;
-    const across = ROOM * (boundary.right - boundary.left);
-    const down = (across * screen.widthCm) / screen.heightCm / ASPECT;
     const pin = (share: number): number => Math.max(EDGE, Math.min(1 - EDGE, share));
-    // The screen sits above the middle, because the keyboard and desk lie below it.
-    return [pin(0.5 + (x - 0.5) / across), pin(0.42 + (y - 0.5) / down)];
+    return [pin(0.5 + (x - 0.5) / this.#span.across), pin(SCREEN_AT + (y - 0.5) / this.#span.down)];
   }
 
   #gazeAt(frame: number): Place | null {

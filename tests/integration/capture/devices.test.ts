@@ -1,0 +1,78 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { ffmpegCamera } from '../../../agent/capture/camera.ts';
+import { openSource } from '../../../agent/capture/frame-source.ts';
+import { followLive } from '../../../agent/capture/live.ts';
+import { startRtspCamera } from './rtsp-camera.ts';
+import { childrenOf, isRunning, refusal, scratchFolder, take } from './test-card.ts';
+
+const at = scratchFolder();
+afterEach(() => vi.unstubAllEnvs());
+
+/** A device that opens and then never gives a byte. */
+function silentDevice(name: string) {
+  execFileSync('mkfifo', [at(name)]);
+  return at(name);
+}
+
+describe('an RTSP stream', () => {
+  const open = (url: string) => openSource({ kind: 'rtsp', url }, { fps: 10 });
+
+  it('names each failure without the password', async () => {
+    const camera = await startRtspCamera('seat:hunter2');
+    onTestFinished(camera.unplug);
+    const messages = [
+      await refusal(open(`rtsp://guest:hunter2@${camera.host}/card`)),
+      await refusal(open(`rtsp://seat:hunter2@${camera.host}/other?password=hunter2`)),
+      await refusal(open(`rtsp://seat:hunter2/x@${camera.host}/card`)),
+    ];
+    const source = await open(`rtsp://seat:hunter2@${camera.host}/card`);
+    camera.unplug();
+    messages.push(await refusal(take(source)));
+    expect(messages).toEqual(
+      [/password/, /nothing at that path/, /not valid/, /stopped/].map((text) => expect.stringMatching(text)),
+    );
+    expect(messages.join()).not.toContain('hunter2');
+  });
+});
+
+describe.runIf(process.platform === 'linux')('a camera', () => {
+  const open = (device: string) => openSource({ kind: 'camera', device }, { fps: 10 });
+
+  it('that is missing, or is no camera, is named', async () => {
+    writeFileSync(at('plain-file'), '');
+    expect(await refusal(open(at('video9')))).toMatch(/video9" was not found/);
+    expect(await refusal(open(at('plain-file')))).toMatch(/is not a camera/);
+  });
+
+  it('that the driver reports as busy is named as busy', async () => {
+    mkdirSync(at('bin'));
+    const script = '#!/bin/sh\necho "ioctl(VIDIOC_STREAMON): Device or resource busy" >&2\nexit 1\n';
+    writeFileSync(at('bin', 'ffmpeg'), script, { mode: 0o755 });
+    vi.stubEnv('PATH', `${at('bin')}:${process.env.PATH}`);
+    expect(await refusal(take(ffmpegCamera(at('video0'), 10, [])))).toMatch(/is busy\. Close/);
+  });
+
+  it('that stays silent is given up, and its reader stopped', async () => {
+    const camera = ffmpegCamera(silentDevice('silent'), 10, ['-f', 'rawvideo']);
+    expect(await refusal(followLive(camera, 10, 'The camera', 0.3))).toMatch(/gave no picture/);
+    expect(childrenOf()).toEqual([]);
+  });
+
+  it('does not keep ffmpeg alive once its parent is killed outright', async () => {
+    const program = `
+      import { ffmpegCamera } from './dist/agent/capture/camera.js';
+      setTimeout(console.log, 300, 'reading');
+      for await (const _ of ffmpegCamera(process.argv[1], 10, ['-f', 'rawvideo']));`;
+    const parent = spawn(process.execPath, ['--input-type=module', '-e', program, silentDevice('stuck')]);
+    onTestFinished(() => void parent.kill('SIGKILL'));
+    await once(parent.stdout, 'data');
+    const [reader] = childrenOf(parent.pid);
+    const command = () => execFileSync('cat', [`/proc/${reader}/comm`], { encoding: 'utf8' });
+    await expect.poll(command, { timeout: 30_000 }).toBe('ffmpeg\n');
+    parent.kill('SIGKILL');
+    await expect.poll(() => isRunning(reader), { timeout: 30_000 }).toBe(false);
+  });
+});
