@@ -8,6 +8,7 @@ import { HubLink } from './link/hub-link.ts';
 import { findScreenSize } from './screen-size.ts';
 import { checkInput } from './supervisor.ts';
 
+const EMPTY = 'State: empty.';
 const STATUS_MS = 1000;
 /** How long a stopping agent waits for its last receipts. What gets none stays in the outbox for the next start. */
 const DRAIN_MS = 3000;
@@ -32,7 +33,7 @@ export async function startAgent(config: AgentConfig, { log, signal }: AgentOpti
   const frames = { analysed: 0, dropped: 0 };
   let attempt: Attempt | undefined;
   let earlierAttempts: Promise<unknown> = Promise.resolve();
-  let announced = '';
+  let announced = EMPTY;
 
   const kiosk: Kiosk = {
     view: () => attempt?.view ?? { step: 'vacant' },
@@ -58,10 +59,10 @@ export async function startAgent(config: AgentConfig, { log, signal }: AgentOpti
   function changed(): void {
     for (const page of pages) page();
     const { state, calibration } = status();
-    const summary = attempt ? `Seat is ${state === 'camera-fault' ? 'not monitored' : state} (${calibration}).` : '';
+    const summary = attempt ? `State: ${state}; calibration: ${calibration}.` : EMPTY;
     if (summary === announced) return;
     announced = summary;
-    log(summary || 'Seat is empty.');
+    log(summary);
     link.sendStatus(status());
   }
 

@@ -129,6 +129,7 @@ export class Attempt {
         break;
       case 'learnt':
         this.#learnt = { baseline: report.baseline, grade: report.grade };
+        this.advance({ type: 'sat-down' });
         break;
       case 'scored':
         this.advance(report);

@@ -22,10 +22,16 @@ interface Worker {
 }
 
 function startWorker(job: Job, onReport: (report: Report) => void): Worker {
+  // A worker ends when its channel closes, but one that has hung cannot, so on Linux the kernel sees to it.
+  const [execPath, ...execArgv] = [
+    ...(process.platform === 'linux' ? ['setpriv', '--pdeathsig', 'KILL'] : []),
+    process.execPath,
+  ];
   const child = fork(join(ROOT, 'dist/agent/worker/main.js'), {
     serialization: 'advanced',
-    execArgv: [],
-    // In a group of its own it misses Ctrl-C, which is the agent's to handle. It ends when its channel closes.
+    execPath,
+    execArgv,
+    // In a group of its own it misses Ctrl-C, which is the agent's to handle.
     detached: true,
     stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
   });
@@ -70,7 +76,7 @@ export async function checkInput(input: Input, stop: AbortSignal): Promise<void>
 }
 
 /** Seconds to wait after this many workers in a row have died young. */
-export function backOffSeconds(failures: number): number {
+function backOffSeconds(failures: number): number {
   return Math.min(BACK_OFF_SECONDS.longest, BACK_OFF_SECONDS.first * 2 ** (failures - 1));
 }
 

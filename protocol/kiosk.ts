@@ -3,6 +3,7 @@ import type { CalibrationGrade } from './calibration.ts';
 
 /** The one thing that the candidate should mend next, or `well-seated`. Sides are the candidate's own. */
 export type SeatingAdvice =
+  | 'starting'
   | 'no-camera'
   | 'too-dark'
   | 'no-face'

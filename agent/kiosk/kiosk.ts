@@ -34,7 +34,7 @@ export function viewOf(flow: Flow, { status, clipsShowEyes, guide, avatarJpeg }:
       return {
         step: 'seating',
         setback: flow.setback,
-        advice: guide?.advice ?? 'no-camera',
+        advice: guide?.advice ?? (status.state === 'camera-fault' ? 'no-camera' : 'starting'),
         canStart: guide?.faceFound ?? false,
         plainPicture: guide?.plainJpeg.toString('base64') ?? null,
       };

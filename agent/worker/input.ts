@@ -2,7 +2,7 @@ import type { RawFrame } from '../../vision/frame.ts';
 import type { Point } from '../../vision/geometry.ts';
 import { type FrameSource, openSource } from '../capture/frame-source.ts';
 import { sourceOf } from '../capture/frames.ts';
-import { liveClock, playLive } from '../capture/live.ts';
+import { playLive } from '../capture/live.ts';
 import type { Input } from '../config.ts';
 import { ANALYSIS_FPS } from './messages.ts';
 
@@ -17,9 +17,7 @@ export async function openInput(input: Input, shownDot: () => Point | null): Pro
   const performer = new Performer(looks[input.look], parts[input.part]);
   const { followsDots } = input;
   function* frames(): Generator<RawFrame> {
-    const start = liveClock();
-    // Drawing is dear, so a frame that is overdue already is skipped, not drawn to be dropped.
-    for (let tick = 0; ; tick = Math.max(tick + 1, Math.floor((liveClock() - start) * ANALYSIS_FPS))) {
+    for (let tick = 0; ; tick++) {
       if (followsDots) performer.lookAt(shownDot());
       const t = tick / ANALYSIS_FPS;
       yield { kind: 'raw', t, ...performer.frameAt(t) };

@@ -8,7 +8,8 @@ export interface Message {
 }
 
 export const adviceWording: Record<SeatingAdvice, Message> = {
-  'no-camera': { title: 'Waiting for the camera', detail: 'Uncover it. If no picture comes, ask the invigilator.' },
+  starting: { title: 'The camera is starting', detail: 'If no picture comes, ask the invigilator.' },
+  'no-camera': { title: 'The camera is not working', detail: 'Check that nothing covers it, or ask the invigilator.' },
   'too-dark': { title: 'The picture is too dark', detail: 'Ask the invigilator for more light in front of you.' },
   'no-face': { title: 'The camera cannot see your face', detail: 'Sit in front of the screen and look at it.' },
   'too-near': { title: 'Sit a little further back', detail: 'About an arm’s length from the screen is right.' },
@@ -58,7 +59,7 @@ export const gradeWording: Record<CalibrationGrade, Message & { readonly label: 
   uncalibrated: {
     title: 'We will go on without calibration',
     detail:
-      'The dots were interrupted too often. This seat goes by how you sat at first, and the proctor is told that it is not calibrated.',
+      'The dots were not completed, and cannot be shown again. This seat goes by how you sat at first, and the proctor is told that it is not calibrated.',
     label: 'Not calibrated',
     tone: 'warning',
   },

@@ -97,6 +97,7 @@ describe.concurrent('an agent', { timeout: 300_000 }, () => {
     seat.seatCandidate();
     await seat.shown('monitoring');
     const family = descendantsOf(seat.agent.pid);
+    process.kill(seat.worker() as number, 'SIGSTOP');
     process.kill(seat.agent.pid, 'SIGKILL');
     await seat.shown('no-signal');
     await eventually(() => survivorsOf(family).length === 0);

@@ -58,7 +58,7 @@ it('leaves nothing after a Ctrl-C while it starts', async () => {
 
 it('warns of a mode that shows the eyes, and leaves no process even when it is killed', async () => {
   const demo = startDemo('--hide', 'blur');
-  await eventually(() => demo.output.stderr.includes('Seat is monitoring'));
+  await eventually(() => demo.output.stderr.includes('State: monitoring'));
   expect(demo.output.stderr).toContain(hidingWarning('blur'));
   const family = descendantsOf(demo.pid);
   expect(family.length).toBeGreaterThanOrEqual(4);

@@ -1,18 +1,22 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { vi } from 'vitest';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { ROOT } from '../../provisioning/setup/paths.ts';
 
 /** Long enough for a machine that is swamped. A passing test never waits it out. */
 export const PATIENCE_MS = 90_000;
 
 /** Waits until `check` gives something truthy, and returns that. */
-export function eventually<Value>(check: () => Value | Promise<Value>) {
-  return vi.waitUntil(check, { timeout: PATIENCE_MS, interval: 50 });
+export async function eventually<Value>(check: () => Value | Promise<Value>) {
+  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(50)) {
+    const value = await check();
+    if (value) return value as Exclude<NonNullable<Value>, false>;
+  }
+  throw new Error(`This never came true: ${check}`);
 }
 
-function livingProcesses() {
+export function livingProcesses() {
   return execFileSync('ps', ['-A', '-ww', '-o', 'pid=,ppid=,rss=,state=,args='], { encoding: 'utf8' })
     .trim()
     .split('\n')

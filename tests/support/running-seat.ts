@@ -1,13 +1,15 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { TestContext } from 'vitest';
 import type { AgentConfigFile } from '../../agent/config.ts';
 import { startHub } from '../../hub/hub.ts';
 import { descendantsOf, eventually, startInvigil } from './running-command.ts';
 
 /** A real hub and one `invigil agent`, with nobody seated yet. Both end with the test. */
-export async function startSeatAndHub({ onTestFinished }: TestContext, settings: Partial<AgentConfigFile>) {
+export async function startSeatAndHub(
+  { onTestFinished }: { onTestFinished(cleanUp: () => Promise<void>): void },
+  settings: Partial<AgentConfigFile>,
+) {
   const folder = mkdtempSync(join(tmpdir(), 'invigil-seat-'));
   const hubOptions = { directory: join(folder, 'hub'), host: '127.0.0.1', ports: { seats: 0, feed: 0, proctors: 0 } };
   let hub = await startHub(hubOptions);

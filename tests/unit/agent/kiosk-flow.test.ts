@@ -76,8 +76,24 @@ describe('the flow', () => {
     expect(abandon(abandon(abandon(NEW_FLOW))).step).toBe('result');
   });
 
+  it('stops offering the dots a quarter of an hour after the candidate first sat down', () => {
+    const waited = advance(NEW_FLOW, { type: 'tick' }, 5000);
+    const seated = advance(advance(waited, { type: 'sat-down' }, 5000), { type: 'sat-down' }, 5800);
+    expect(advance(seated, { type: 'start' }, 5899).step).toBe('dots');
+    expect(advance(seated, { type: 'start' }, 5900).step).toBe('result');
+  });
+
   it('bounds the time unjudged and ends the plain picture for good, whatever a page or worker does', () => {
-    const kinds = ['start', 'continue', 'interrupt', 'sight-lost', 'tick', 'dot-shown', 'sampled', 'scored'] as const;
+    const kinds = [
+      'start',
+      'continue',
+      'interrupt',
+      'sight-lost',
+      'sat-down',
+      'dot-shown',
+      'sampled',
+      'scored',
+    ] as const;
     const move = fc.record({
       type: fc.oneof(
         { arbitrary: fc.constantFrom(...kinds), weight: 1 },
