@@ -43,6 +43,13 @@ export class Outbox {
       .get();
   }
 
+  /** Moves it behind the others of its channel, so that one which keeps failing holds none of them back. */
+  postpone(id: string): void {
+    this.#database
+      .prepare('UPDATE deliveries SET position = (SELECT max(position) + 1 FROM deliveries) WHERE id = ?')
+      .run(id);
+  }
+
   /** False when it had left already. */
   remove(id: string): boolean {
     return this.#database.prepare('DELETE FROM deliveries WHERE id = ?').run(id).changes > 0;

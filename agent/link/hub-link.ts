@@ -36,7 +36,7 @@ export interface HubLinkOptions {
 }
 
 export interface HubLinkEvents {
-  /** On first hearing from the hub, and on each change. Null means that the seat is empty. */
+  /** On each change, and not again on reconnecting. Null means that the seat has been emptied. */
   assignment: [Assignment | null];
   connection: [connected: boolean];
   /** A flag or clip has left the outbox. */
@@ -180,6 +180,7 @@ export class HubLink extends EventEmitter<HubLinkEvents> {
     if (!delivery || this.#inFlight.has(delivery.channel)) return;
     const timer = setTimeout(() => {
       this.#land(delivery.channel);
+      this.#outbox.postpone(delivery.id);
       this.#deliver();
     }, receiptTimeoutMs);
     this.#inFlight.set(delivery.channel, { id: delivery.id, timer });

@@ -146,7 +146,9 @@ describe('flags and clips', () => {
     link.sendFlag(flag);
     link.sendClip({ ...clipOf(flag, mp4), mode: 'blur' });
     link.sendClip(clipOf(theirs, mp4));
-    const broken = [Buffer.alloc(0), Buffer.from('text'), mp4.subarray(0, 500), sampleMp4(['-c:v', 'mpeg4'])];
+    const indexFirst = sampleMp4(['-c:v', 'libx264', '-movflags', '+faststart']);
+    const truncated = [mp4.subarray(0, 500), ...[600, 1200, -5].map((end) => indexFirst.subarray(0, end))];
+    const broken = [Buffer.alloc(0), Buffer.from('text'), ...truncated, sampleMp4(['-c:v', 'mpeg4'])];
     for (const bytes of broken) link.sendClip(clipOf(flag, bytes));
     link.sendClip(clipOf(flag, mp4));
     await delivered();
