@@ -35,11 +35,13 @@ export class ClipPlayer extends LitElement {
 
   override render(): TemplateResult {
     const { id, clip, start, end } = this.flag;
-    if (!clip) return this.#instead(placeholder('clock', 'Waiting for the clip', this.#waitingFor()));
+    if (!clip) return this.#instead(placeholder('clock', 'Waiting for the clip', this.#waitingFor(), 'neutral'));
     // The hub may replace a clip by a longer one, which has to load afresh.
     const source = `/api/clips/${id}?seconds=${(clip.end - clip.start).toFixed(1)}`;
     if (this.failed === source) {
-      return this.#instead(placeholder('alert', 'The clip would not load', 'Open the flag again to retry.', 'warning'));
+      return this.#instead(
+        placeholder('alert', 'The clip would not load', 'Close this flag and reopen it.', 'warning'),
+      );
     }
     const share = (time: number): number => Math.min(1, Math.max(0, (time - clip.start) / (clip.end - clip.start)));
     const flagged = `left: ${100 * share(start)}%; right: ${100 * (1 - share(end ?? clip.end))}%`;
@@ -60,7 +62,7 @@ export class ClipPlayer extends LitElement {
 
   #waitingFor(): string {
     if (this.flag.interrupted) return 'The seat fell silent, so the clip may never come.';
-    return this.flag.end === null ? 'This is still going on. Watch the live view.' : 'The seat is sending it.';
+    return this.flag.end === null ? 'This is still going on.' : 'It plays here as soon as the seat has sent it.';
   }
 
   #instead(content: TemplateResult): TemplateResult {

@@ -30,7 +30,7 @@ export const deskStyles = css`
     :host { height: auto; min-height: 100vh; }
     header { flex-wrap: wrap; height: auto; padding-block: 10px; }
     main { flex-direction: column; }
-    .wall { order: 1; }
+    .wall { flex: none; order: 1; height: 60vh; }
     flag-review, flag-queue { width: auto; border: 0; border-bottom: 1px solid var(--line); }
     flag-queue { max-height: 50vh; }
   }

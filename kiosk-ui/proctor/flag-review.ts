@@ -13,7 +13,7 @@ import {
   kindTitles,
   nameOf,
   priorityLabels,
-  spelledOut,
+  thresholdOf,
   timeOf,
   verdictLabel,
 } from './words.ts';
@@ -91,11 +91,11 @@ export class FlagReview extends LitElement {
   }
 
   #facts(flag: FeedFlag): TemplateResult {
-    const thresholds = Object.entries(flag.thresholds).map(([name, value]) => `${spelledOut(name)} ${value}`);
+    const thresholds = Object.entries(flag.thresholds).map(([name, value]) => thresholdOf(name, value));
     const facts: [string, string[]][] = [
       ['Time', [`${timeOf(flag.start)} · ${durationOf(flag)}`]],
-      ['Gaze now', this.calibration ? [gradeLabels[this.calibration].text] : []],
-      ['Thresholds', thresholds.length > 0 ? [thresholds.join(' · ')] : []],
+      ['Seat now', this.calibration ? [gradeLabels[this.calibration].text] : []],
+      ['Thresholds', thresholds],
       ['Models', Object.values(flag.models)],
     ];
     return html`<dl>

@@ -1,4 +1,4 @@
-import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
+import { css, html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
 import type { WallCandidate } from '../../protocol/feed-messages.ts';
 import { baseStyles } from '../components/base-styles.ts';
@@ -19,12 +19,12 @@ export class SeatWall extends LitElement {
     baseStyles,
     placeholderStyles,
     css`
-      :host { display: block; container-type: inline-size; }
+      :host { display: block; }
       ul { display: grid; grid-template-columns: repeat(auto-fill, minmax(max(200px, 15%), 1fr)); gap: 14px; }
       ul.small { grid-template-columns: repeat(auto-fill, minmax(max(230px, 30%), 1fr)); }
       li { overflow: hidden; border: 1px solid var(--line); border-radius: var(--radius); background: var(--surface); }
       li.flagged { border-color: var(--tone); box-shadow: 0 0 0 1px var(--tone); }
-      li.selected { outline: 2px solid var(--text); outline-offset: 2px; }
+      li.selected { outline: 2px solid var(--text); outline-offset: 2px; scroll-margin: 8px; }
       .view { position: relative; aspect-ratio: 4 / 3; background: var(--page); }
       .view > .placeholder, live-picture { position: absolute; inset: 0; }
       .view > .technical {
@@ -34,6 +34,7 @@ export class SeatWall extends LitElement {
         position: absolute; top: 8px; left: 8px; min-height: 26px; padding: 0 9px; gap: 5px; border: 0;
         background: var(--tone); color: var(--on-colour); font-size: 12px; font-weight: 600;
       }
+      .view button.past { background: var(--page); color: var(--tone); }
       .caption { display: grid; gap: 2px; padding: 8px 12px 9px; }
       h3 { overflow: hidden; font-size: 14px; text-overflow: ellipsis; white-space: nowrap; }
       .facts {
@@ -55,6 +56,10 @@ export class SeatWall extends LitElement {
   declare open: Item[];
   /** The pseudonym under review. */
   declare selected: string | undefined;
+
+  override updated(changed: PropertyValues): void {
+    if (changed.has('selected')) this.renderRoot.querySelector('.selected')?.scrollIntoView({ block: 'nearest' });
+  }
 
   override render(): TemplateResult {
     if (this.candidates.length === 0) {
@@ -100,8 +105,9 @@ export class SeatWall extends LitElement {
   }
 
   #flagButton({ group, lead }: Item): TemplateResult {
+    const isPast = lead.end !== null || lead.interrupted;
     const choose = (): boolean => this.dispatchEvent(new CustomEvent('choose', { detail: group }));
-    return html`<button @click=${choose}>${icon('flag', 13)}${kindTitles[lead.kind]}</button>`;
+    return html`<button class=${isPast ? 'past' : ''} @click=${choose}>${icon('flag', 13)}${kindTitles[lead.kind]}</button>`;
   }
 }
 
