@@ -16,8 +16,8 @@ const OUTER_CORNER = 1.35;
 /** The corners lie a little below the pupil. */
 const CORNERS = -0.16;
 /** The lids' edges above the eyeball's centre, looking straight ahead: the upper one just covers the iris's top. */
-const UPPER_LID = 0.4;
-const LOWER_LID = -0.52;
+const UPPER_LID = 0.37;
+const LOWER_LID = -0.5;
 /** The share of the iris's rise or fall that each lid follows. */
 const UPPER_LID_FOLLOWS = 0.85;
 const LOWER_LID_FOLLOWS = 0.4;

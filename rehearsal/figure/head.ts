@@ -20,7 +20,7 @@ function heightAt(down: number): number {
   return mix(CROWN_Y, CHIN_Y, down);
 }
 
-const COLUMNS = [...steps(0, 0.4, 12), ...steps(0.42, 0.58, 10), ...steps(0.6, 1, 12)];
+const COLUMNS = [...steps(0, 0.29, 8), ...steps(0.32, 0.68, 26), ...steps(0.71, 1, 8)];
 const ROWS = [0, 0.013, ...steps(0.044, 0.35, 7), ...steps(0.38, 0.94, 22), 0.96, 0.987, 1];
 
 /** A 3D head with hair, ears and eyes that move. */

@@ -8,7 +8,7 @@ import type { Vector } from '../render/space.ts';
 export const CROWN_Y = 13;
 export const CHIN_Y = -9.7;
 /** The centre of the eyeball on the image's right. */
-export const EYEBALL: Vector = [3.15, 2.62, 2.95];
+export const EYEBALL: Vector = [3.15, 2.62, 3.2];
 export const BETWEEN_EYES: Vector = [0, EYEBALL[1], 4];
 /** The head turns about the top of the neck. */
 export const PIVOT: Vector = [0, -3, -3.5];
@@ -94,9 +94,11 @@ export function skullAt(look: Look, degrees: number, y: number): Vector {
 function relief(x: number, y: number): number {
   const nose = lookUp(NOSE, y, 1) * bell(x, lookUp(NOSE, y, 2));
   const wings = 0.55 * bell(x - 1.35, 0.55) * bell(y + 1.35, 0.65);
-  const socket = -1.05 * bell(x - 2.6, 1.9) * bell(y - 2.7, 1.4);
-  const eyeball = 0.75 * bell(x - EYEBALL[0], 0.95) * bell(y - EYEBALL[1], 0.8);
+  const socket = -1.4 * bell(x - 2.6, 1.9) * bell(y - 2.7, 1.4);
+  const eyeball = 1.25 * bell(x - EYEBALL[0], 0.9) * bell(y - EYEBALL[1], 1.1);
+  // The upper lid overhangs the lower, so a bowed head shows less of its eyes.
+  const overhang = 0.45 * (y - EYEBALL[1] + 0.4) * bell(x - EYEBALL[0], 1.1) * bell(y - EYEBALL[1], 1.2);
   const lips = bell(x, 1.9) * (0.75 * bell(y + 3.55, 0.75) + 0.6 * bell(y + 4.95, 0.55));
   const cheek = 0.3 * bell(x - 4, 1.8) * bell(y + 0.8, 1.8);
-  return nose + wings + socket + eyeball + lips + cheek;
+  return nose + wings + socket + eyeball + overhang + lips + cheek;
 }

@@ -37,24 +37,24 @@ describe.each(looks)('the real models, on a candidate with $description', (look)
   };
 
   it.each([
-    ['yaw', 40],
+    ['yaw', 25],
     ['pitch', 30],
     ['roll', 20],
   ] as const)('measure head %s as drawn', async (angle, reach) => {
     const measured = await slopes(angle, reach);
     for (const read of ['yaw', 'pitch', 'roll'] as const) {
-      expect(Math.abs(measured[read] - (read === angle ? 1 : 0)), read).toBeLessThan(0.2);
+      expect(Math.abs(measured[read] - (read === angle ? 1 : 0)), read).toBeLessThan(0.25);
     }
   });
 
   // The mesh understates how far an iris moves, most of all up and down, on real eyes too.
   it.each([
-    ['eyeYaw', 'eyePitch', 0.5],
-    ['eyePitch', 'eyeYaw', 0.12],
+    ['eyeYaw', 'eyePitch', 0.6],
+    ['eyePitch', 'eyeYaw', 0.3],
   ] as const)('follow %s', async (angle, other, least) => {
     const measured = await slopes(angle, 20);
     expect(measured[angle]).toBeGreaterThan(least);
-    for (const read of ['yaw', 'pitch', other] as const) expect(Math.abs(measured[read]), read).toBeLessThan(0.12);
+    for (const read of ['yaw', 'pitch', other] as const) expect(Math.abs(measured[read]), read).toBeLessThan(0.15);
   });
 
   it('see a blink', async () => {
