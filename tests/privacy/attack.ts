@@ -1,6 +1,7 @@
 import sharp from 'sharp';
 import { type HidingMode, rulesSchema } from '../../protocol/rules.ts';
 import type { Picture, RawFrame } from '../../vision/frame.ts';
+import type { HiddenJpeg } from '../../vision/hiding/hidden-frame.ts';
 import { Embedder } from '../../vision/identity/embedder.ts';
 import { type Models, Observer } from '../../vision/observer.ts';
 import { Pipeline } from '../../vision/pipeline.ts';
@@ -9,6 +10,7 @@ import { FPS, framesOf, london } from './footage.ts';
 type Features = ArrayLike<number>;
 
 function squaredDistance(a: Features, b: Features) {
+  if (a === b) return 0;
   let sum = 0;
   for (let at = 0; at < a.length; at++) sum += (a[at] - b[at]) ** 2;
   return sum;
@@ -32,16 +34,13 @@ async function decode(jpeg: Buffer): Promise<RawFrame> {
 export type Setting = 'stills' | 'first frame' | 'later frame';
 
 async function hide(photo: RawFrame, hiding: HidingMode, setting: Setting, models: Models) {
-  const pipeline = await Pipeline.create({
-    rules: rulesSchema.parse({ hiding }),
-    stills: setting === 'stills',
-    models,
-  });
-  let { recorded } = await pipeline.process({ ...photo, t: 0 });
+  const rules = rulesSchema.parse({ hiding });
+  const pipeline = await Pipeline.create({ rules, stills: setting === 'stills', models });
+  let result = await pipeline.process({ ...photo, t: 0 });
   if (setting === 'later frame') {
-    for (const tick of [1, 2, 3]) ({ recorded } = await pipeline.process({ ...photo, t: tick / FPS }));
+    for (const tick of [1, 2, 3]) result = await pipeline.process({ ...photo, t: tick / FPS });
   }
-  return decode(recorded.jpeg);
+  return result;
 }
 
 /**
@@ -52,18 +51,30 @@ export async function attack(hiding: HidingMode | 'none', setting: Setting, mode
   const observer = await Observer.create({ stills: true, models });
   const embedder = await Embedder.load();
 
+  async function study(seen: RawFrame, given?: Float32Array) {
+    const landmarks = given ?? (await observer.observe(seen)).face?.landmarks;
+    if (!landmarks) throw new Error(`A face could not be aligned under ${hiding}.`);
+    return { pixels: seen.rgb, embedding: (await embedder.embed(seen, landmarks)).slice() };
+  }
+
+  // Most avatars are the very same picture.
+  const studied = new Map<string, Awaited<ReturnType<typeof study>>>();
+  async function hideAndStudy(photo: RawFrame, mode: HidingMode) {
+    const { recorded, observation } = await hide(photo, mode, setting, models);
+    // A detector often misses a masked face, but a person could align it by its eyes, so the attacker is given that.
+    const given = recorded.mode === 'avatar' ? undefined : observation.face?.landmarks.map(fittedInto(recorded, photo));
+    const key = recorded.jpeg.toString('base64');
+    const features = studied.get(key) ?? (await study(await decode(recorded.jpeg), given));
+    studied.set(key, features);
+    return features;
+  }
+
   async function view(set: 'neutral' | 'smiling') {
-    const pixels: Features[] = [];
-    const embeddings: Features[] = [];
+    const people = [];
     for await (const photo of framesOf(london(set))) {
-      const seen = hiding === 'none' ? photo : await hide(photo, hiding, setting, models);
-      const own = hiding === 'avatar' ? null : await landmarksOnceFitted(photo, seen, observer);
-      const landmarks = own ?? (await observer.observe(seen)).face?.landmarks;
-      if (!landmarks) throw new Error(`No face could be aligned in ${set}/${photo.file} under ${hiding}.`);
-      pixels.push(seen.rgb);
-      embeddings.push((await embedder.embed(seen, landmarks)).slice());
+      people.push(await (hiding === 'none' ? study(photo) : hideAndStudy(photo, hiding)));
     }
-    return { pixels, embeddings };
+    return { pixels: people.map(({ pixels }) => pixels), embeddings: people.map(({ embedding }) => embedding) };
   }
 
   const [gallery, probes] = [await view('neutral'), await view('smiling')];
@@ -72,9 +83,8 @@ export async function attack(hiding: HidingMode | 'none', setting: Setting, mode
   return { people: probes.pixels.length, byPixels, byEmbedding, best: Math.max(byPixels, byEmbedding) };
 }
 
-/** A detector often misses a masked face, but a person could align it by its eyes, so the attacker is given that. */
-async function landmarksOnceFitted(photo: RawFrame, seen: Picture, observer: Observer) {
-  const zoom = Math.min(seen.width / photo.width, seen.height / photo.height);
-  const corner = [(seen.width - photo.width * zoom) / 2, (seen.height - photo.height * zoom) / 2, 0];
-  return (await observer.observe(photo)).face?.landmarks.map((value, at) => corner[at % 3] + value * zoom);
+function fittedInto(hidden: HiddenJpeg, photo: Picture) {
+  const zoom = Math.min(hidden.width / photo.width, hidden.height / photo.height);
+  const corner = [(hidden.width - photo.width * zoom) / 2, (hidden.height - photo.height * zoom) / 2, 0];
+  return (value: number, at: number) => corner[at % 3] + value * zoom;
 }

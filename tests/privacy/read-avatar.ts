@@ -3,6 +3,7 @@ import type { Point } from '../../vision/geometry.ts';
 import { PALETTE } from '../../vision/hiding/brush.ts';
 import type { Angle } from '../../vision/hiding/grain.ts';
 import type { HiddenFrame } from '../../vision/hiding/hidden-frame.ts';
+import { anglesOf } from '../../vision/hiding/scene.ts';
 import type { Models } from '../../vision/observer.ts';
 import { Pipeline } from '../../vision/pipeline.ts';
 import { mean } from '../../vision/statistics.ts';
@@ -80,15 +81,7 @@ export async function follow(footage: Footage, models: Models) {
     // Hands and objects are drawn over the face, and in its colours.
     const drawn = observation.hands.length + observation.objects.length === 0 && readAvatar(live);
     if (!observation.face || !drawn) continue;
-    const { head, eyes } = observation.face;
-    const measured = {
-      headYaw: head.yaw,
-      headPitch: head.pitch,
-      headRoll: head.roll,
-      eyeYaw: eyes.yaw,
-      eyePitch: eyes.pitch,
-    };
-    pairs.push({ measured, drawn });
+    pairs.push({ measured: anglesOf(observation.face.head, observation.face.eyes), drawn });
   }
   return pairs;
 }

@@ -52,10 +52,10 @@ export function drawHead(brush: Brush, head: HeadPose, eyes: Figure['eyes']): vo
   drawNose(brush, turn);
 }
 
-/** The same outline with nothing on it, for a body whose face cannot be seen. */
+/** A blank head, for a body whose face cannot be seen. */
 export function drawFacelessHead(brush: Brush): void {
-  const [x, y] = JAW.centre;
-  traceBalls(brush, { x: 0, y: -3 }, HAIR.radius, { x, y }, JAW.radius);
+  brush.beginPath();
+  brush.ellipse(0, 1, SKULL_RADIUS + 1, JAW.centre[1] + JAW.radius - 2, 0, 0, FULL_TURN);
   brush.fillStyle = PALETTE.deskEdge;
   brush.fill();
   stroke(brush, 3, PALETTE.notice);

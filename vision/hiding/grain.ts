@@ -13,20 +13,21 @@ export type Angle = (typeof ANGLES)[number];
 
 /**
  * Angles are in degrees, `shift` in centimetres, `lean` in log size and `gaze` in screens. The angles share their
- * dead zone: the head rests while all of them are inside theirs, and once one leaves, all are drawn.
+ * dead zone: the head stays put while all of them are inside theirs, and once one leaves, all are drawn anew.
  */
 export type Grain = Readonly<Record<Angle | 'shift' | 'lean' | 'gaze', Steps>>;
 
 /**
  * Against the candidate's own rest. Subtracting it has removed their habitual pose and the bias that their face's
- * shape gives the estimators, so the steps only have to swallow jitter.
+ * shape gives the estimators, so the dead zones only have to swallow jitter. Those of the angles follow the pose last
+ * drawn, which spares most frames their drawing.
  */
 export const FINE: Grain = {
-  headYaw: { deadZone: 0, step: 2, limit: 80 },
-  headPitch: { deadZone: 0, step: 2, limit: 50 },
-  headRoll: { deadZone: 0, step: 2, limit: 40 },
-  eyeYaw: { deadZone: 0, step: 2, limit: 36 },
-  eyePitch: { deadZone: 0, step: 2, limit: 30 },
+  headYaw: { deadZone: 2.2, step: 1, limit: 80 },
+  headPitch: { deadZone: 2.2, step: 1, limit: 50 },
+  headRoll: { deadZone: 2.2, step: 1, limit: 40 },
+  eyeYaw: { deadZone: 3, step: 1, limit: 36 },
+  eyePitch: { deadZone: 2.2, step: 1, limit: 30 },
   shift: { deadZone: 1, step: 1, limit: 22 },
   lean: { deadZone: 0.06, step: 0.0625, limit: 0.375 },
   gaze: { deadZone: 0, step: 0.125, limit: 1 },

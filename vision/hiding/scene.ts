@@ -1,6 +1,6 @@
 import { eyesAreShut } from '../gaze/sample.ts';
 import { type Box, DEGREES_PER_RADIAN, type Point } from '../geometry.ts';
-import type { CameraFault, Face, HeadPose, NeutralPose, Observation, SeenObject } from '../observation.ts';
+import type { CameraFault, Eyes, Face, HeadPose, NeutralPose, Observation, SeenObject } from '../observation.ts';
 import { ANGLES, type Angle, COARSE, FINE, type Grain, PLACES, snap } from './grain.ts';
 
 /** A point in centimetres from where the candidate's head rests; x to the image's right, y down. */
@@ -92,30 +92,26 @@ export function sceneOf(observation: Observation, context: HidingContext, previo
 function figureOf(face: Face, neutral: NeutralPose | null, grain: Grain, before: Figure | null): Figure {
   const rest = neutral ?? { ...face, head: STRAIGHT, eyes: RESTING_EYES };
   const shut = neutral ? eyesAreShut(face, neutral) : face.eyes.openness < SHUT_OPENNESS;
-  const turned: Record<Angle, number> = {
-    headYaw: face.head.yaw - rest.head.yaw,
-    headPitch: face.head.pitch - rest.head.pitch,
-    headRoll: face.head.roll - rest.head.roll,
-    // Shut lids hide the irises, so what is measured of them is noise.
-    eyeYaw: shut ? 0 : face.eyes.yaw - rest.eyes.yaw,
-    eyePitch: shut ? 0 : face.eyes.pitch - rest.eyes.pitch,
-  };
-  const resting = ANGLES.every((angle) => Math.abs(turned[angle]) < grain[angle].deadZone);
-  const drawn = (angle: Angle, earlier?: number): number =>
-    resting ? 0 : snap(turned[angle], { ...grain[angle], deadZone: 0 }, earlier);
+  // Shut lids hide the irises, so what is measured of them is noise.
+  const [now, usual] = [anglesOf(face.head, shut ? rest.eyes : face.eyes), anglesOf(rest.head, rest.eyes)];
+  const turned = (angle: Angle): number => now[angle] - usual[angle];
+  const anchor = grain === FINE && before?.head ? anglesOf(before.head, before.eyes) : anglesOf(STRAIGHT, RESTING_EYES);
+  const held = ANGLES.every((angle) => Math.abs(turned(angle) - anchor[angle]) < grain[angle].deadZone);
+  const drawn = (angle: Angle): number =>
+    held ? anchor[angle] : snap(turned(angle), { ...grain[angle], deadZone: 0 });
   return {
     place: {
       x: snap((face.centre.x - rest.centre.x) / face.scale, grain.shift, before?.place.x),
       y: snap((face.centre.y - rest.centre.y) / face.scale, grain.shift, before?.place.y),
     },
     lean: snap(Math.log(face.scale / rest.scale), grain.lean, before?.lean),
-    head: {
-      yaw: drawn('headYaw', before?.head?.yaw),
-      pitch: drawn('headPitch', before?.head?.pitch),
-      roll: drawn('headRoll', before?.head?.roll),
-    },
-    eyes: { yaw: drawn('eyeYaw', before?.eyes.yaw), pitch: drawn('eyePitch', before?.eyes.pitch), shut },
+    head: { yaw: drawn('headYaw'), pitch: drawn('headPitch'), roll: drawn('headRoll') },
+    eyes: { yaw: drawn('eyeYaw'), pitch: drawn('eyePitch'), shut },
   };
+}
+
+export function anglesOf(head: HeadPose, eyes: Pick<Eyes, 'yaw' | 'pitch'>): Record<Angle, number> {
+  return { headYaw: head.yaw, headPitch: head.pitch, headRoll: head.roll, eyeYaw: eyes.yaw, eyePitch: eyes.pitch };
 }
 
 function facelessFigure(body: Point | null, origin: Origin, before: Figure | null): Figure | null {
