@@ -18,7 +18,7 @@ interface Prop {
 const PROPS = {
   hand: { sheet: { left: -10, right: 8, bottom: -30, top: 14 }, reach: [18, 8, 4], roll: 4, marks: paintOpenHand },
   phone: { sheet: { left: -8, right: 8, bottom: -30, top: 14 }, reach: [14, 12, 2], roll: 5, marks: paintPhone },
-  book: { sheet: { left: -12, right: 12, bottom: -30, top: 11 }, reach: [14, 17, -2], roll: -15, marks: paintBook },
+  book: { sheet: { left: -15, right: 15, bottom: -30, top: 11 }, reach: [18, 16, -7], roll: -15, marks: paintBook },
 } as const satisfies Record<string, Prop>;
 
 /** The hands, and what they hold. */
@@ -78,16 +78,21 @@ function paintBook(brush: Brush, look: Look): void {
   const paper: Colour = [245, 245, 242];
   const dice = new Dice(5);
   brush.mirrored(() => {
-    paintLimb(brush, [6, -9.5, 8, -26], 6, look.shirt);
-    brush.box(0, -10.5, 10, 20, [25, 22, 20], 0.3);
-    brush.box(0, -9.8, 9.3, 18.7, tint(paper, 0.7));
-    brush.shape([0, 8.9, 0, 8.9, 3, 9.5, 9, 9.5, 9, 9.5, 9, -9.5, 9, -9.5, 3, -9.5, 0, -10.1, 0, -10.1], paper);
-    for (let y = 7.3; y > -7.3; y -= 0.3) {
+    paintLimb(brush, [9.5, -9.5, 11.5, -26], 6, look.shirt);
+    brush.box(0, -12, 13.5, 21.5, [25, 22, 20], 0.3);
+    for (let leaf = 6; leaf >= 0; leaf--) {
+      const [edge, high, low] = [12.5 + leaf * 0.05, 9.5 - leaf * 0.1, -9.5 - leaf * 0.3];
+      const spineFoot = -10.1 - leaf * 0.15;
+      const top = [0, 8.9, 0, 8.9, 3, 10.7, edge, high, edge, high];
+      const bottom = [edge, low, edge, low, 3, low + 1.2, 0, spineFoot, 0, spineFoot];
+      brush.shape([...top, ...bottom], tint(paper, leaf % 2 ? 0.92 : 1));
+    }
+    for (let y = 7.3; y > -7.3; y -= 0.62) {
       const endsParagraph = dice.between(0, 1) < 0.2;
-      const end = endsParagraph ? dice.between(1, 6) : 6.2;
+      const end = endsParagraph ? dice.between(1, 6) : 9.7;
       for (let x = 2.2; x < end; ) {
         const word = dice.between(0.4, 1.1);
-        brush.box(x, y, word, 0.12, BLACK, 0, 0.8);
+        brush.box(x, y + 0.48 * Math.sin(x / 3.5), word, 0.25, BLACK, 0, 0.35);
         x += word + 0.18;
       }
     }

@@ -92,8 +92,10 @@ describe.each(looks)('the real models, on a candidate with $description', (look)
 
   it('find the phone, the book and the hands', async () => {
     for (const holding of ['phone', 'book'] as const) {
-      const found = await objects.detect(drawCandidate(look, { holding }));
-      expect(found.objects.map(({ label }) => label)).toEqual([holding]);
+      for (const side of [-1, 1] as const) {
+        const found = await objects.detect(drawCandidate(look, { holding, side }));
+        expect(found.objects.map(({ label }) => label)).toEqual([holding]);
+      }
     }
     expect(await hands.detect(drawCandidate(look, { hands: 2 }))).toHaveLength(2);
   });
