@@ -94,7 +94,8 @@ async function prepare(
     gazeBasis = describeCalibration(calibration);
     progress.note(`${gazeBasis}.`);
   }
-  const warning = hidingWarning(hiding);
+  const risk = hidingWarning(hiding);
+  const warning = risk && `${risk} In this analysis that goes for every frame, flagged or not.`;
   if (warning) progress.note(`warning: ${warning}`);
   return { pipeline, settings: { fps, hiding, hidingWarning: warning, paperAllowed, gazeBasis, screen } };
 }

@@ -17,12 +17,19 @@ interface Row {
 }
 
 const COLUMNS = ['file', 'x', 'y'];
+/** Calibration refits once for each point left out: seconds for 100 points, but hours for 1,000. */
+const POINTS_AT_MOST = 150;
 const SEPARATORS = [',', ';', '\t', '|'];
 const DECIMAL = /^([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?)\s*(%?)$/i;
 
 const isBlank = (cell: string): boolean => cell === '';
 const headings = ({ record }: Row): string[] => record.map((cell) => cell.toLowerCase());
 const isHeader = (row: Row): boolean => COLUMNS.every((column) => headings(row).includes(column));
+
+/** Rows with the same point are frames of one dot. */
+export function dotKey({ x, y }: Point): string {
+  return `${x} ${y}`;
+}
 
 export function problemAt(csv: string, line: number, problem: string): UserError {
   return new UserError(`${quoted(csv)} line ${line}: ${problem}`);
@@ -39,7 +46,7 @@ export function parseCalibrationCsv(bytes: Buffer, csv: string): CalibrationRow[
   const entries = rows.filter((row) => !row.record.every(isBlank) && headings(row).join() !== names.join());
   if (entries.length === 0) throw new UserError(`${quoted(csv)} has no rows under its header. Add one for each image.`);
 
-  return entries.map(({ record, info: { lines: line } }) => {
+  const table = entries.map(({ record, info: { lines: line } }) => {
     const refuse = (problem: string): never => {
       throw problemAt(csv, line, problem);
     };
@@ -57,6 +64,13 @@ export function parseCalibrationCsv(bytes: Buffer, csv: string): CalibrationRow[
     };
     return { line, file: cell('file').replaceAll('\\', '/'), target: { x: share('x'), y: share('y') } };
   });
+  const points = new Set(table.map(({ target }) => dotKey(target))).size;
+  if (points > POINTS_AT_MOST) {
+    throw new UserError(
+      `${quoted(csv)} has ${points} different points. Keep at most ${POINTS_AT_MOST}; 25 are enough.`,
+    );
+  }
+  return table;
 }
 
 /** The rows from the header on, split by the separator that makes a header appear. */

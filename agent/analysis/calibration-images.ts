@@ -8,13 +8,13 @@ import type { Point } from '../../vision/geometry.ts';
 import { Pipeline, type PipelineOptions } from '../../vision/pipeline.ts';
 import { fileProblem, quoted } from '../capture/file-problem.ts';
 import { readImage } from '../capture/image.ts';
-import { parseCalibrationCsv, problemAt } from './calibration-csv.ts';
+import { dotKey, parseCalibrationCsv, problemAt } from './calibration-csv.ts';
 import type { Progress } from './progress.ts';
 
 /** Ten thousand rows fit in this; a larger file is something else, given by mistake. */
 const CSV_BYTES_AT_MOST = 2 ** 20;
 
-/** Calibrates on the images that a CSV lists. Rows with the same point are frames of one dot. */
+/** Calibrates on the images that a CSV lists. */
 export async function calibrateFromCsv(
   csv: string,
   options: PipelineOptions & { screen: ScreenSize },
@@ -36,7 +36,7 @@ export async function calibrateFromCsv(
       throw error instanceof UserError ? problemAt(csv, line, error.message) : error;
     });
     const { sample } = await pipeline.sample({ kind: 'raw', t: index, ...picture });
-    const key = `${target.x} ${target.y}`;
+    const key = dotKey(target);
     const dot = dots.get(key) ?? { target, samples: [] };
     dots.set(key, dot);
     if (sample) dot.samples.push(sample);

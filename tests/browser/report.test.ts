@@ -67,7 +67,7 @@ it('shows stills whatever they are named, and what their hiding gives away', asy
     .poll(() => page.locator('img').evaluate((image: HTMLImageElement) => image.naturalWidth), PATIENTLY)
     .toBe(320);
   expect(await page.locator('hidden-player footer').innerText()).toContain(IMAGE);
-  expect(await page.getByRole('note').innerText()).toBe(hidingWarning('mask'));
+  expect(await page.getByRole('note').innerText()).toContain(hidingWarning('mask'));
   expect(problems).toEqual([]);
 });
 

@@ -41,6 +41,13 @@ it.each([
   expect(() => parse(text)).toThrow(message);
 });
 
+it('refuses more points than can be calibrated in reasonable time, but not more frames', () => {
+  const table = (points: number) =>
+    ['file,x,y', ...Array.from({ length: 500 }, (_, n) => `${n}.jpg,${(n % points) / 500},0`)].join('\n');
+  expect(parse(table(150))).toHaveLength(500);
+  expect(() => parse(table(151))).toThrow(/151 different points/);
+});
+
 it('gives back any table, whatever its separator and names', () => {
   const share = fc.integer({ min: 0, max: 1000 }).map((thousandths) => thousandths / 1000);
   const name = fc.stringMatching(/^[a-z,;|"' ]{0,8}$/).map((middle) => `a${middle}.jpg`);

@@ -5,8 +5,9 @@ import { flagSchema } from '../../../protocol/flag.ts';
 import { lookingAt } from '../../../rehearsal/draw.ts';
 import { hidingWarning } from '../../../vision/hiding/disclosure.ts';
 import { dataPath, hasData } from '../../support/data.ts';
-import { childrenOf, ffmpeg, H264, isRunning, scratchFolder, take, testCard } from '../capture/test-card.ts';
-import { analyze, readFlags, readFrames, saveCandidate, startAnalyze } from './cli.ts';
+import { eventually, startInvigil, survivorsOf } from '../../support/running-command.ts';
+import { ffmpeg, ffmpegsOf, H264, scratchFolder, take, testCard } from '../capture/test-card.ts';
+import { analyze, readFlags, readFrames, saveCandidate } from './cli.ts';
 
 const at = scratchFolder();
 const listing = (folder: string) =>
@@ -132,18 +133,14 @@ it('gives one line for bad input, and writes nothing', async () => {
   expect(existsSync(at('never'))).toBe(false);
 });
 
-it.runIf(process.platform === 'linux')('leaves no file or process after Ctrl-C', async () => {
+it('leaves no file or process after Ctrl-C', async () => {
   ffmpeg('-stream_loop', '200', '-i', at('nobody.mp4'), '-c', 'copy', at('long.mp4'));
-  const { pid, result } = startAnalyze(at('long.mp4'), '--out', at('stopped'));
-  await expect.poll(() => childrenOf(pid).length, { timeout: 60_000 }).toBe(2);
-  const children = childrenOf(pid);
-  process.kill(-pid, 'SIGINT');
-  expect(await result).toMatchObject({
-    status: 130,
-    stdout: '',
-    stderr: expect.stringMatching(/Nothing was written.\n$/),
-  });
-  expect(children.filter(isRunning)).toEqual([]);
+  const { pid, output, ctrlC } = startInvigil(['analyze', at('long.mp4'), '--out', at('stopped')]);
+  await eventually(() => ffmpegsOf(pid).length === 2);
+  const children = ffmpegsOf(pid);
+  expect(await ctrlC()).toBe(130);
+  expect(output).toEqual({ stdout: '', stderr: expect.stringMatching(/Nothing was written.\n$/) });
+  expect(survivorsOf(children)).toEqual([]);
   expect(existsSync(at('stopped'))).toBe(false);
 });
 

@@ -1,18 +1,13 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { text } from 'node:stream/consumers';
 import sharp from 'sharp';
 import { drawCandidate, looks, type Pose } from '../../../rehearsal/draw.ts';
+import { startInvigil } from '../../support/running-command.ts';
 
-export function startAnalyze(...args: string[]) {
-  const child = spawn(process.execPath, ['dist/cli/main.js', 'analyze', ...args], { detached: true });
-  const ended = Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
-  return { pid: child.pid as number, result: ended.then(([stdout, stderr, [status]]) => ({ status, stdout, stderr })) };
+export async function analyze(...args: string[]) {
+  const { status, output } = startInvigil(['analyze', ...args]);
+  return { status: await status, ...output };
 }
-
-export const analyze = (...args: string[]) => startAnalyze(...args).result;
 
 export async function saveCandidate(path: string, pose: Partial<Pose>, seed = 0) {
   const { width, height, rgb } = drawCandidate(looks[0], pose, seed);

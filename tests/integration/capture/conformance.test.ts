@@ -6,9 +6,9 @@ import { liveClock, playLive } from '../../../agent/capture/live.ts';
 import { OPENCV_ADDON } from '../../../provisioning/setup/paths.ts';
 import { startRtspCamera } from './rtsp-camera.ts';
 import {
-  childrenOf,
   colourAt,
   ffmpeg,
+  ffmpegsOf,
   H264,
   refusal,
   scratchFolder,
@@ -102,7 +102,7 @@ for (const { name, live, runs = true, open } of sources) {
       await source.close();
       await waiting;
       expect((await frames.next()).done).toBe(true);
-      if (process.platform === 'linux') expect(childrenOf()).toEqual([]);
+      expect(ffmpegsOf()).toEqual([]);
     });
 
     it('gives nothing once closed', async () => {

@@ -1,12 +1,12 @@
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { ffmpegCamera } from '../../../agent/capture/camera.ts';
 import { openSource } from '../../../agent/capture/frame-source.ts';
 import { followLive } from '../../../agent/capture/live.ts';
+import { eventually, PATIENCE_MS, startProgram, survivorsOf } from '../../support/running-command.ts';
 import { startRtspCamera } from './rtsp-camera.ts';
-import { childrenOf, isRunning, refusal, scratchFolder, take } from './test-card.ts';
+import { ffmpegsOf, refusal, scratchFolder, take } from './test-card.ts';
 
 const at = scratchFolder();
 afterEach(() => vi.unstubAllEnvs());
@@ -58,21 +58,15 @@ describe.runIf(process.platform === 'linux')('a camera', () => {
   it('that stays silent is given up, and its reader stopped', async () => {
     const camera = ffmpegCamera(silentDevice('silent'), 10, ['-f', 'rawvideo']);
     expect(await refusal(followLive(camera, 10, 'The camera', 0.3))).toMatch(/gave no picture/);
-    expect(childrenOf()).toEqual([]);
+    expect(ffmpegsOf()).toEqual([]);
   });
 
   it('does not keep ffmpeg alive once its parent is killed outright', async () => {
     const program = `
       import { ffmpegCamera } from './dist/agent/capture/camera.js';
-      setTimeout(console.log, 300, 'reading');
       for await (const _ of ffmpegCamera(process.argv[1], 10, ['-f', 'rawvideo']));`;
-    const parent = spawn(process.execPath, ['--input-type=module', '-e', program, silentDevice('stuck')]);
-    onTestFinished(() => void parent.kill('SIGKILL'));
-    await once(parent.stdout, 'data');
-    const [reader] = childrenOf(parent.pid);
-    const command = () => execFileSync('cat', [`/proc/${reader}/comm`], { encoding: 'utf8' });
-    await expect.poll(command, { timeout: 30_000 }).toBe('ffmpeg\n');
-    parent.kill('SIGKILL');
-    await expect.poll(() => isRunning(reader), { timeout: 30_000 }).toBe(false);
+    const { pid } = startProgram(process.execPath, ['--input-type=module', '-e', program, silentDevice('stuck')]);
+    const reader = await eventually(() => ffmpegsOf(pid)[0]).finally(() => process.kill(pid, 'SIGKILL'));
+    await expect.poll(() => survivorsOf([reader]), { timeout: PATIENCE_MS }).toEqual([]);
   });
 });

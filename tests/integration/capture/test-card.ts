@@ -1,10 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect } from 'vitest';
 import { UserError } from '../../../protocol/user-error.ts';
 import type { Picture } from '../../../vision/frame.ts';
+import { descendantsOf } from '../../support/running-command.ts';
 
 /** Gives paths in a folder that goes when the test file ends. */
 export function scratchFolder() {
@@ -59,15 +60,5 @@ export async function refusal(work: Promise<unknown>) {
   return error.message as string;
 }
 
-/** The processes that this one has started and that still run. */
-export function childrenOf(pid = process.pid) {
-  return readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean).map(Number);
-}
-
-export function isRunning(pid: number) {
-  try {
-    return !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  } catch {
-    return false;
-  }
-}
+/** The ffmpeg processes that still run under a process. */
+export const ffmpegsOf = (pid = process.pid) => descendantsOf(pid).filter(({ args }) => args.startsWith('ffmpeg '));
