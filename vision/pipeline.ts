@@ -4,8 +4,9 @@ import type { Rules } from '../protocol/rules.ts';
 import { HEAD_LIMITS, type Look } from './anomaly/attention.ts';
 import { type DHash, dHash, hashDistance } from './anomaly/dhash.ts';
 import { Flagger } from './anomaly/flagger.ts';
-import { type Anomaly, judge } from './anomaly/judge.ts';
-import { DHASH_LIMITS, Posture } from './anomaly/posture.ts';
+import { type Anomaly, type Evidence, judge } from './anomaly/judge.ts';
+import { DHASH_LIMITS, type Hashes, Posture } from './anomaly/posture.ts';
+import { drawRestingAvatar } from './anomaly/resting-avatar.ts';
 import { faultCue } from './anomaly/surroundings.ts';
 import type { RawFrame } from './frame.ts';
 import { averagePose, type Baseline, uncalibratedBaseline } from './gaze/baseline.ts';
@@ -17,7 +18,7 @@ import { type GazeSample, sampleFace } from './gaze/sample.ts';
 import { DEFAULT_SCREEN, type ScreenSize } from './gaze/screen.ts';
 import type { Point } from './geometry.ts';
 import type { HiddenFrame } from './hiding/hidden-frame.ts';
-import { Hider } from './hiding/hider.ts';
+import { type Hidden, Hider } from './hiding/hider.ts';
 import type { Observation } from './observation.ts';
 import { type Models, Observer } from './observer.ts';
 
@@ -53,27 +54,6 @@ export interface Limits {
 /** After a stall, one frame stands for at most this long, so that it cannot raise a flag alone. */
 const LONGEST_FRAME_SECONDS = 1;
 
-function hashOf({ rgba, width, height }: HiddenFrame): DHash {
-  return dHash(rgba, width, height);
-}
-
-/** The avatar is drawn relative to the neutral pose, so it looks the same at rest for everyone. */
-async function restingAvatarHash(): Promise<DHash> {
-  const size = { width: 640, height: 480 };
-  const neutral = averagePose(size);
-  const box = { ...neutral.centre, width: 15 * neutral.scale, height: 18 * neutral.scale };
-  const face = { ...neutral, box, landmarks: new Float32Array(), eyePatches: [], confidence: 1, tracked: true };
-  const body = { x: box.x, y: box.y + box.height };
-  const observation = { t: 0, ...size, face, others: [], mask: null, body, hands: [], objects: [], fault: null };
-  const frame: RawFrame = { kind: 'raw', t: 0, ...size, rgb: new Uint8Array() };
-  const { live } = await new Hider('avatar').hide(frame, observation, {
-    neutral,
-    gaze: { x: 0.5, y: 0.5 },
-    stills: true,
-  });
-  return hashOf(live);
-}
-
 /** One frame's way, from camera pixels to hidden frames and flags. The live seat, `analyze` and the benchmarks all run it. */
 export class Pipeline {
   private readonly rules: Rules;
@@ -92,7 +72,7 @@ export class Pipeline {
   static async create(options: PipelineOptions): Promise<Pipeline> {
     const { rules, stills, models } = options;
     const observer = await Observer.create({ stills, models, maskEveryFrame: rules.hiding !== 'avatar' });
-    return new Pipeline(options, observer, await restingAvatarHash());
+    return new Pipeline(options, observer, dHash(await drawRestingAvatar()));
   }
 
   private constructor(
@@ -138,8 +118,12 @@ export class Pipeline {
   /** Measures a frame for a calibration, and judges nothing. */
   async sample(frame: RawFrame): Promise<{ observation: Observation; sample: GazeSample | null; live: HiddenFrame }> {
     const observation = await this.observer.observe(frame);
-    const { live, hash } = await this.hide(frame, observation, null);
-    return { observation, sample: observation.face && { ...sampleFace(observation.face, frame.t), hash }, live };
+    const { live, hashes } = await this.hide(frame, observation, null);
+    return {
+      observation,
+      sample: observation.face && { ...sampleFace(observation.face, frame.t), hash: hashes.veiled },
+      live,
+    };
   }
 
   async process(frame: RawFrame): Promise<FrameResult> {
@@ -152,18 +136,14 @@ export class Pipeline {
     const { point: gaze, look } = sample ? this.follower.follow(sample, baseline) : { point: null, look: null };
     this.lastLook = look ?? (this.stills ? null : this.lastLook);
 
-    const { live, recorded, hash } = await this.hide(frame, observation, look?.gaze ?? null);
-    const distance = hash && this.learnt?.posture.distanceTo(hash);
-    const measured =
-      distance === undefined
-        ? { distance: hashDistance(hashOf(live), this.restingHash), limit: DHASH_LIMITS.avatar }
-        : { distance, limit: DHASH_LIMITS[recorded.mode] };
-    const evidence = { observation, look, lastLook: this.lastLook, hash: measured };
-    const { cues, anomaly } = judge(evidence, baseline, this.rules);
+    const { live, recorded, hashes } = await this.hide(frame, observation, look?.gaze ?? null);
+    const hash = this.compare(hashes);
+    const usual = this.learnt?.posture.neutral ?? baseline.neutral;
+    const { cues, anomaly } = judge({ observation, look, lastLook: this.lastLook, usual, hash }, baseline, this.rules);
 
-    if (sample && !this.stills && !observation.fault) this.learnFrom({ ...sample, hash }, elapsed, anomaly);
+    if (sample && !this.stills) this.learnFrom(sample, hashes, elapsed, anomaly);
     const flags = this.flagger.step(cues, frame.t, elapsed);
-    return { observation, gaze, anomaly, signals: { dhashDistance: measured.distance }, live, recorded, flags };
+    return { observation, gaze, anomaly, signals: { dhashDistance: hash.distance }, live, recorded, flags };
   }
 
   /** Call it on every tick that brings no frame. */
@@ -189,27 +169,39 @@ export class Pipeline {
   }
 
   private learn(baseline: Baseline): void {
-    this.learnt = { baseline, posture: new Posture(baseline) };
+    this.learnt = {
+      baseline,
+      posture: new Posture(baseline.neutral, { avatar: this.restingHash, veiled: baseline.hash }),
+    };
   }
 
-  private learnFrom(sample: GazeSample, elapsed: number, anomaly: Anomaly): void {
-    const provisional = this.opening?.add(sample, elapsed);
+  private learnFrom(sample: GazeSample, hashes: Hashes, elapsed: number, anomaly: Anomaly): void {
+    const provisional = this.opening?.add({ ...sample, hash: hashes.veiled }, elapsed);
     if (provisional) this.learn(provisional);
-    else if (!anomaly.gaze) this.learnt?.posture.settle(sample, elapsed);
+    else if (!anomaly.gaze) this.learnt?.posture.settle(sample, hashes, elapsed);
     if (this.opening?.isOver) this.opening = undefined;
   }
 
-  /** `hash` is set when the recorded frame shows camera pixels. */
+  /** Against the normal pose hidden the same way, as `mask` and `blur` fall back to the avatar on any doubt. */
+  private compare(hashes: Hashes): Evidence['hash'] {
+    const posture = this.learnt?.posture;
+    const veiled = posture?.distanceTo('veiled', hashes);
+    if (veiled !== undefined) return { distance: veiled, limit: DHASH_LIMITS[this.rules.hiding] };
+    const distance = posture?.distanceTo('avatar', hashes) ?? hashDistance(hashes.avatar, this.restingHash);
+    return { distance, limit: DHASH_LIMITS.avatar };
+  }
+
   private async hide(
     frame: RawFrame,
     observation: Observation,
     gaze: Point | null,
-  ): Promise<{ live: HiddenFrame; recorded: HiddenFrame; hash?: DHash }> {
-    // On a video's first frames the pose is its own neutral, or they would show the candidate's build.
-    const own = this.stills || !observation.face ? null : observation.face;
-    const neutral =
-      this.learnt?.posture.neutral ?? (own && { ...averagePose(frame), centre: own.centre, scale: own.scale });
+  ): Promise<Hidden & { hashes: Hashes }> {
+    const neutral = this.learnt?.posture.neutral ?? null;
     const { live, recorded } = await this.hider.hide(frame, observation, { neutral, gaze, stills: this.stills });
-    return { live, recorded, hash: recorded.mode === 'avatar' ? undefined : hashOf(recorded) };
+    return {
+      live,
+      recorded,
+      hashes: { avatar: dHash(live), veiled: recorded.mode === 'avatar' ? undefined : dHash(recorded) },
+    };
   }
 }

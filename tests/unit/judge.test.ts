@@ -30,7 +30,7 @@ function flagged({ look = looking(0.5, 0.5), lastLook = look, distance = 0, ...s
     fault: null,
     ...seen,
   };
-  const evidence = { observation, look, lastLook, hash: { distance, limit: 20 } };
+  const evidence = { observation, look, lastLook, usual: neutral, hash: { distance, limit: 20 } };
   const { cues } = judge(evidence, baseline, rulesSchema.parse(rules));
   const flagger = new Flagger();
   const flags = Array.from({ length: seconds * 10 }, (_, frame) => flagger.step(cues, frame / 10, 0.1));
@@ -49,7 +49,12 @@ describe('what is flagged', () => {
     ['turning the head', turned, ['head-turned']],
     ['showing the back of the head', { look: null }, ['head-turned']],
     ['an empty seat', { look: null, body: null, distance: 60 }, ['absent']],
-    ['moving far while facing the screen', { distance: 40 }, ['movement']],
+    [
+      'moving far while facing the screen',
+      { distance: 40, face: { ...neutral, centre: { x: 520, y: 240 } } },
+      ['movement'],
+    ],
+    ['a picture that changed while the head stayed put', { distance: 40 }, []],
     ['someone at the shoulder', { others: [otherFace(520, 0.8)] }, ['second-person']],
     ['a neighbour at the next desk', { others: [otherFace(600, 0.4)] }, []],
     ['a phone', { objects: [object('phone')] }, ['phone']],

@@ -1,3 +1,5 @@
+import type { HiddenFrame } from '../hiding/hidden-frame.ts';
+
 /** The paper's hash size: 12 rows of 12 comparisons. */
 const SIZE = 12;
 export const DHASH_BITS = SIZE * SIZE;
@@ -10,7 +12,7 @@ const FLAT_LEVELS = 2;
 export type DHash = Uint8Array;
 
 /** The difference hash: for each cell of a 13×12 grey grid, whether its right neighbour is brighter. */
-export function dHash(rgba: ArrayLike<number>, width: number, height: number): DHash {
+export function dHash({ rgba, width, height }: Pick<HiddenFrame, 'rgba' | 'width' | 'height'>): DHash {
   const sums = new Float32Array((SIZE + 1) * SIZE);
   const counts = new Uint16Array(sums.length);
   for (let y = STEP / 2; y < height; y += STEP) {
@@ -30,7 +32,7 @@ export function dHash(rgba: ArrayLike<number>, width: number, height: number): D
   return bits;
 }
 
-export function hashDistance(a: DHash, b: DHash): number {
+export function hashDistance(a: DHash, b: ArrayLike<number>): number {
   return a.reduce((differing, value, bit) => differing + (value ^ b[bit]), 0);
 }
 

@@ -1,6 +1,7 @@
-import type { Rules } from '../../protocol/rules.ts';
+import { type Rules, rulesSchema } from '../../protocol/rules.ts';
 import type { Baseline } from '../gaze/baseline.ts';
-import type { Observation } from '../observation.ts';
+import { distance, type Point } from '../geometry.ts';
+import type { NeutralPose, Observation } from '../observation.ts';
 import { attentionCues, HEAD_LIMITS, isWatched, LOOK, type Look } from './attention.ts';
 import { type Behaviour, CLEAR, type Cue, type Cues, cueAt } from './cue.ts';
 import { faultCue, surroundingCues } from './surroundings.ts';
@@ -23,12 +24,16 @@ const FACE_UNSEEN: Behaviour = {
   models: ['face-near', 'face-mesh', 'person-mask'],
 };
 
+const STRICTEST: Rules = rulesSchema.parse({});
+
 export interface Evidence {
   readonly observation: Observation;
   /** Null without a face. */
   readonly look: Look | null;
   /** The last look before the face was lost. */
   readonly lastLook: Look | null;
+  /** Where the candidate has been sitting lately. */
+  readonly usual: NeutralPose;
   /** Bits between the hidden frame's dHash and the normal pose's, and the most that honest work reaches. */
   readonly hash: { readonly distance: number; readonly limit: number };
 }
@@ -40,15 +45,25 @@ export interface Anomaly {
   readonly combined: boolean;
 }
 
-function movementCue({ distance, limit }: Evidence['hash']): Cue {
-  return cueAt(distance / limit, {
+/** Leaning on an elbow moves the head by up to about 10 cm; reaching to a bag or the next desk, by more. */
+const MOVED_CM = 13;
+
+/** The hash also changes for a raised hand or a neighbour, so the head itself must have moved. */
+function movementCue({ observation, usual, hash }: Evidence): Cue {
+  const { face, width, height } = observation;
+  if (!face) return CLEAR;
+  // Measured from the camera's axis, so that leaning straight in or back counts for nothing.
+  const place = ({ centre, scale }: NeutralPose): Point => ({
+    x: (centre.x - width / 2) / scale,
+    y: (centre.y - height / 2) / scale,
+  });
+  return cueAt(Math.min(hash.distance / hash.limit, distance(place(face), place(usual)) / MOVED_CM), {
     kind: 'movement',
     reason: 'Moved far from their usual position',
     priority: 'low',
-    // Longer than a look, so that a stretch passes and an act that has a better name gets that one.
-    timing: { minSeconds: 2.5, gapSeconds: 2 },
-    thresholds: { dhashBits: limit },
-    models: ['face-mesh', 'person-mask'],
+    timing: { minSeconds: 2, gapSeconds: 2 },
+    thresholds: { dhashBits: hash.limit, movedCm: MOVED_CM },
+    models: ['face-mesh'],
   });
 }
 
@@ -78,9 +93,7 @@ export function judge(evidence: Evidence, baseline: Baseline, rules: Rules): { c
 
   // A changed picture is `movement` only when nothing else, whether flagged or permitted, accounts for it.
   const unexplained = look && !Object.values({ ...attentionCues(look, baseline, STRICTEST), ...around }).some(isOver);
-  const cues = { ...candidate, ...around, movement: unexplained ? movementCue(hash) : CLEAR };
+  const cues = { ...candidate, ...around, movement: unexplained ? movementCue(evidence) : CLEAR };
   const watched = Object.entries(cues).filter(([, cue]) => !('behaviour' in cue) || isWatched(cue.behaviour, rules));
   return { cues: Object.fromEntries(watched), anomaly };
 }
-
-const STRICTEST: Rules = { hiding: 'avatar', paperAllowed: false, detectorsOff: [] };

@@ -1,14 +1,19 @@
 import type { HidingMode } from '../../protocol/rules.ts';
-import type { Baseline } from '../gaze/baseline.ts';
 import type { GazeSample } from '../gaze/sample.ts';
 import type { NeutralPose } from '../observation.ts';
 import { type DHash, hashDistance } from './dhash.ts';
 
 /** Bits of 144. Reading, leaning and slouching stay under these. */
-export const DHASH_LIMITS: Record<HidingMode, number> = { avatar: 22, mask: 30, blur: 30 };
+export const DHASH_LIMITS: Record<HidingMode, number> = { avatar: 20, mask: 24, blur: 24 };
 
 /** A new way of sitting becomes the normal one over about this long. */
 const SETTLING_SECONDS = 20;
+
+/** A picture's hash as the avatar, and as `mask` or `blur` where it was hidden that way too. */
+export interface Hashes {
+  readonly avatar: DHash;
+  readonly veiled?: DHash;
+}
 
 /**
  * The candidate's normal place, and how it looks when hidden. It follows leaning and slouching, but only while they
@@ -16,27 +21,38 @@ const SETTLING_SECONDS = 20;
  */
 export class Posture {
   neutral: NeutralPose;
-  /** How often each bit of the `mask` or `blur` hash is set. */
-  private bits: Float32Array | undefined;
+  /** How often each bit of each hash is set. */
+  private readonly bits: Partial<Record<keyof Hashes, Float32Array>> = {};
 
-  constructor({ neutral, hash }: Baseline) {
+  constructor(neutral: NeutralPose, hashes: Hashes) {
     this.neutral = neutral;
-    this.bits = hash && Float32Array.from(hash);
+    this.blend(hashes, 1);
   }
 
-  settle({ centre, scale, hash }: GazeSample, elapsed: number): void {
-    const toward = (from: number, to: number): number => from + ((to - from) * elapsed) / SETTLING_SECONDS;
+  settle({ centre, scale }: GazeSample, hashes: Hashes, elapsed: number): void {
+    const share = elapsed / SETTLING_SECONDS;
+    const toward = (from: number, to: number): number => from + share * (to - from);
     const usual = this.neutral;
     this.neutral = {
       ...usual,
       centre: { x: toward(usual.centre.x, centre.x), y: toward(usual.centre.y, centre.y) },
       scale: toward(usual.scale, scale),
     };
-    if (hash) this.bits = this.bits?.map((share, bit) => toward(share, hash[bit])) ?? Float32Array.from(hash);
+    this.blend(hashes, share);
   }
 
-  /** Undefined until a frame has been seen hidden by `mask` or `blur`. */
-  distanceTo(hash: DHash): number | undefined {
-    return this.bits && hashDistance(hash, Uint8Array.from(this.bits, Math.round));
+  /** Undefined until a frame has been seen hidden that way. */
+  distanceTo(kind: keyof Hashes, hashes: Hashes): number | undefined {
+    const [bits, hash] = [this.bits[kind], hashes[kind]];
+    return bits && hash && hashDistance(hash, bits.map(Math.round));
+  }
+
+  private blend(hashes: Hashes, share: number): void {
+    for (const kind of ['avatar', 'veiled'] as const) {
+      const hash = hashes[kind];
+      if (hash)
+        this.bits[kind] =
+          this.bits[kind]?.map((set, bit) => set + share * (hash[bit] - set)) ?? Float32Array.from(hash);
+    }
   }
 }

@@ -31,8 +31,8 @@ interface Features {
 
 /** What is believed before any dot is seen. Geometry is good across and weak downward, where the patches matter more. */
 export const PRIORS = {
-  x: { gainSpread: 0.25, correctionCm: 2.5, decay: 0.3, fading: 0.02 },
-  y: { gainSpread: 0.35, correctionCm: 9, decay: 0.25, fading: 0.07 },
+  x: { gainSpread: 0.2, correctionCm: 3.5, decay: 0.3, fading: 0.03 },
+  y: { gainSpread: 0.3, correctionCm: 9, decay: 0.25, fading: 0.1 },
 };
 const NOISE_CM = 1.2;
 

@@ -9,6 +9,9 @@ import { type ScreenSize, toScreenUnits } from './screen.ts';
 /** The median of three frames at 10 a second removes a half-closed lid and lags by only one frame. */
 const SMOOTHING_SECONDS = 0.25;
 
+/** Lids disturb only the height of gaze, so a sideways jump of this many screens is real and is followed at once. */
+const JUMP_SCREENS = 0.3;
+
 /** Turns each frame's sample into a steady look. */
 export class GazeFollower {
   private recent: { t: number; point: Point }[] = [];
@@ -28,7 +31,10 @@ export class GazeFollower {
     const eyesShut = eyesAreShut(sample, baseline.neutral);
     if (!eyesShut || this.recent.length === 0) {
       const point = toScreenUnits(predictGaze(baseline.model, sample), this.screen);
-      this.recent = [...this.recent.filter((earlier) => t - earlier.t <= SMOOTHING_SECONDS), { t, point }];
+      const steady = this.recent.filter(
+        (earlier) => t - earlier.t <= SMOOTHING_SECONDS && Math.abs(point.x - earlier.point.x) < JUMP_SCREENS,
+      );
+      this.recent = [...steady, { t, point }];
     }
     const point = medianFields(this.recent.map((earlier) => earlier.point));
     const usual = baseline.neutral.head;

@@ -1,25 +1,18 @@
-import { clamp, DEGREES_PER_RADIAN, type Point } from '../geometry.ts';
+import { DEGREES_PER_RADIAN, type Point } from '../geometry.ts';
 import type { NeutralPose } from '../observation.ts';
 
 /** How far people sit from a laptop. A calibration corrects for any other distance. */
 export const VIEWING_DISTANCE_CM = 55;
-/** The tangent runs away toward a right angle; past this one gaze goes on growing in a straight line. */
-const STEEPEST_DEGREES = 50;
-
-/** Where a ray at this angle meets a plane one unit away. */
-export function reach(degrees: number): number {
-  const curved = clamp(degrees, -STEEPEST_DEGREES, STEEPEST_DEGREES) / DEGREES_PER_RADIAN;
-  return Math.tan(curved) + (degrees / DEGREES_PER_RADIAN - curved) / Math.cos(curved) ** 2;
-}
 
 /**
- * Where the line of sight meets the screen's plane, in centimetres to the candidate's right of the camera and below
- * it. Angles are measured from the line between face and camera, so leaning aside needs no correction.
+ * Where the line of sight lands, in centimetres to the candidate's right of the camera and below it. They are taken
+ * along an arc through the camera: within a screen that is the plane to a few per cent, and beyond it gaze grows steadily where
+ * the plane would run away. Angles count from the line between face and camera, so leaning needs no correction.
  */
 export function rawGaze(pose: NeutralPose, neutral: NeutralPose): Point {
-  const distanceCm = (VIEWING_DISTANCE_CM * neutral.scale) / pose.scale;
+  const cmPerDegree = (VIEWING_DISTANCE_CM * neutral.scale) / pose.scale / DEGREES_PER_RADIAN;
   return {
-    x: distanceCm * reach(pose.head.yaw + pose.eyes.yaw),
-    y: -distanceCm * reach(pose.head.pitch + pose.eyes.pitch),
+    x: cmPerDegree * (pose.head.yaw + pose.eyes.yaw),
+    y: -cmPerDegree * (pose.head.pitch + pose.eyes.pitch),
   };
 }

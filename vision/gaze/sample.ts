@@ -23,7 +23,7 @@ export function sampleFace(face: Face, t: number): GazeSample {
 }
 
 /** Looking at the foot of a screen lowers the lids by about a third; a blink closes them by half or more. */
-const SHUT_SHARE = 0.55;
+const SHUT_SHARE = 0.5;
 
 export function eyesAreShut(pose: NeutralPose, usual: NeutralPose): boolean {
   return pose.eyes.openness < SHUT_SHARE * usual.eyes.openness;
