@@ -1,5 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
+import { problemAt } from '../../protocol/table.ts';
 import { UserError } from '../../protocol/user-error.ts';
 import { type Calibration, calibrate } from '../../vision/gaze/calibration.ts';
 import type { GazeSample } from '../../vision/gaze/sample.ts';
@@ -8,7 +9,7 @@ import type { Point } from '../../vision/geometry.ts';
 import { Pipeline, type PipelineOptions } from '../../vision/pipeline.ts';
 import { fileProblem, quoted } from '../capture/file-problem.ts';
 import { readImage } from '../capture/image.ts';
-import { dotKey, parseCalibrationCsv, problemAt } from './calibration-csv.ts';
+import { dotKey, parseCalibrationCsv } from './calibration-csv.ts';
 import type { Progress } from './progress.ts';
 
 /** Ten thousand rows fit in this; a larger file is something else, given by mistake. */
