@@ -31,6 +31,8 @@ export type WallCandidate = Wall['candidates'][number];
 export const verdictSchema = z.enum(['confirmed', 'dismissed', 'cannot-tell']);
 export type Verdict = z.infer<typeof verdictSchema>;
 
+export type VerdictRefusal = 'unknown-flag' | 'technical-fault' | 'already-reviewed';
+
 /** A flag as proctors see it. Its `id` and `group` are the hub's own, never the seat's. */
 export const feedFlagSchema = flagSchema.extend({
   pseudonym: pseudonymSchema,
