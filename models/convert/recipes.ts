@@ -18,20 +18,22 @@ function onnx(name: ModelName, outputs: (files: readonly Uint8Array[], image: Va
   };
 }
 
-function tflite(name: ModelName, outputNames: readonly string[]): Recipe {
+/** Keeps the outputs at `positions`, under new names. */
+function tflite(name: ModelName, positions: Readonly<Record<string, number>>): Recipe {
   return onnx(name, ([file], image) => {
     const model = readTflite(file);
     const translate = translator(model, image);
-    return Object.fromEntries(outputNames.map((output, at) => [output, translate(model.outputs[at])]));
+    return Object.fromEntries(Object.entries(positions).map(([output, at]) => [output, translate(model.outputs[at])]));
   });
 }
 
 export const RECIPES: Readonly<Record<BuiltName, Recipe>> = {
-  'face-near': tflite('face-near', ['boxes', 'logits']),
-  'face-far': tflite('face-far', ['boxes', 'logits']),
+  'face-near': tflite('face-near', { boxes: 0, logits: 1 }),
+  'face-far': tflite('face-far', { boxes: 0, logits: 1 }),
   'face-mesh': onnx('face-mesh', ([file], image) => faceMeshOutputs(readTflite(file), image)),
-  'person-mask': tflite('person-mask', ['mask']),
-  palms: tflite('palms', ['boxes', 'logits']),
+  'person-mask': tflite('person-mask', { mask: 0 }),
+  palms: tflite('palms', { boxes: 0, logits: 1 }),
+  'hand-presence': tflite('hand-presence', { presence: 1 }),
   objects: onnx('objects', nanodetOutputs),
   'face-embedding': onnx('face-embedding', dlibOutputs),
   'canonical-face': ([file]) => convertCanonicalFace(file),

@@ -83,6 +83,7 @@ const BUILTIN_OPERATORS: Readonly<Record<number, string>> = {
   3: 'CONV_2D',
   4: 'DEPTHWISE_CONV_2D',
   6: 'DEQUANTIZE',
+  9: 'FULLY_CONNECTED',
   14: 'LOGISTIC',
   17: 'MAX_POOL_2D',
   18: 'MUL',

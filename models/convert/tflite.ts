@@ -7,8 +7,10 @@ import type { Table, TfliteModel, TfliteOperator, TfliteTensor } from './tflite-
 export type Translation = (operator: TfliteOperator, input: (position: number) => Value) => Value;
 
 const FUSED_RELU = 1;
+const FUSED_RELU6 = 3;
 
 function activate(value: Value, activation: number): Value {
+  if (activation === FUSED_RELU6) return elementwise('Clip', value, floats([0], []), floats([6], []));
   if (activation > FUSED_RELU) throw new Error(`Fused activation ${activation} has no translation.`);
   return activation ? elementwise('Relu', value) : value;
 }
@@ -31,6 +33,8 @@ const TRANSLATIONS: Readonly<Record<string, Translation>> = {
   CONCATENATION: (_, input) => concat([input(0), input(1)], 1),
   CONV_2D: convolution([0, 3, 1, 2], 3),
   DEPTHWISE_CONV_2D: convolution([3, 0, 1, 2], 4),
+  FULLY_CONNECTED: ({ inputs: [, { data, shape }, bias] }, input) =>
+    conv(input(0), floats(data, [...shape, 1, 1]), bias),
   HARD_SWISH: (_, input) => elementwise('HardSwish', input(0)),
   LOGISTIC: (_, input) => elementwise('Sigmoid', input(0)),
   MAX_POOL_2D: ({ options }, input) => pool('MaxPool', input(0), options().int(3), windowOf(options())),

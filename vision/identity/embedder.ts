@@ -1,7 +1,8 @@
 import { Model } from '../../models/runtime/model.ts';
 import { landmarkAt } from '../face/mesh.ts';
 import type { Picture } from '../frame.ts';
-import type { Point, Region } from '../geometry.ts';
+import type { Region } from '../geometry.ts';
+import { meanFields } from '../statistics.ts';
 import { infer } from '../tensor.ts';
 
 /** Where dlib puts the eyes' corners and the base of the nose, across its unpadded face square, by mesh point. */
@@ -15,16 +16,11 @@ const TEMPLATE = [
 /** The margin that the model was trained with, on each side, in face squares. */
 const PADDING = 0.25;
 
-function mean(points: readonly Point[]): Point {
-  const along = (axis: keyof Point): number => points.reduce((sum, point) => sum + point[axis], 0) / points.length;
-  return { x: along('x'), y: along('y') };
-}
-
 /** The square that lays the template on the face with the least squared error. */
 export function alignedRegion(landmarks: Float32Array): Region {
   const seen = TEMPLATE.map(({ point }) => landmarkAt(landmarks, point));
-  const from = mean(TEMPLATE);
-  const to = mean(seen);
+  const from = meanFields(TEMPLATE);
+  const to = meanFields(seen);
   let cos = 0;
   let sin = 0;
   let spread = 0;

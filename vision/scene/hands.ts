@@ -1,7 +1,9 @@
 import { Model } from '../../models/runtime/model.ts';
-import { type AnchorLayout, detectAnchored } from '../anchors.ts';
+import { type AnchorLayout, type Detection, detectAnchored } from '../anchors.ts';
 import type { Picture } from '../frame.ts';
+import type { Region } from '../geometry.ts';
 import type { Hand } from '../observation.ts';
+import { infer, pointInRegion } from '../tensor.ts';
 
 const LAYOUT: AnchorLayout = {
   grids: [
@@ -10,24 +12,44 @@ const LAYOUT: AnchorLayout = {
   ],
   minimumScore: 0.6,
 };
+/** Far above MediaPipe's 0.5, which many turned cheeks pass: a hand that is not there misleads more than a missed one. */
+const MINIMUM_PRESENCE = 0.95;
+/** The side of the square that the presence model was trained on, in palms. */
+const HAND_REGION_PALMS = 2.6;
+/** Bounds the cost of a frame: the candidate's two hands, and one that is false or another person's. */
+const MOST_PALMS = 3;
+
+function palmOf({ x, y, width, height, keypoints: [wrist, , middleKnuckle] }: Detection): Hand {
+  return { x, y, width, height, angle: Math.atan2(middleKnuckle.x - wrist.x, wrist.y - middleKnuckle.y) };
+}
+
+function withFingers(palm: Hand): Region {
+  const side = HAND_REGION_PALMS * Math.max(palm.width, palm.height);
+  return { ...pointInRegion(palm, 0.5, 0), width: side, height: side, angle: palm.angle };
+}
 
 export class HandDetector {
-  readonly #model: Model;
+  readonly #palms: Model;
+  readonly #presence: Model;
 
-  private constructor(model: Model) {
-    this.#model = model;
+  private constructor(palms: Model, presence: Model) {
+    this.#palms = palms;
+    this.#presence = presence;
   }
 
   static async load(): Promise<HandDetector> {
-    return new HandDetector(await Model.load('palms'));
+    return new HandDetector(await Model.load('palms'), await Model.load('hand-presence'));
   }
 
   /** Palms without their fingers, best first. */
   async detect(picture: Picture): Promise<Hand[]> {
-    const palms = await detectAnchored(this.#model, LAYOUT, picture);
-    return palms.map(({ x, y, width, height, keypoints: [wrist, , middleKnuckle] }) => {
-      const angle = Math.atan2(middleKnuckle.x - wrist.x, wrist.y - middleKnuckle.y);
-      return { x, y, width, height, angle };
-    });
+    const found = await detectAnchored(this.#palms, LAYOUT, picture);
+    const hands: Hand[] = [];
+    for (const palm of found.slice(0, MOST_PALMS).map(palmOf)) {
+      // The palm model alone is sure that a neck or a turned cheek is a palm, which would draw a hand held to the ear.
+      const { presence } = await infer(this.#presence, picture, withFingers(palm));
+      if (presence[0] >= MINIMUM_PRESENCE) hands.push(palm);
+    }
+    return hands;
   }
 }
