@@ -79,7 +79,7 @@ export const MODELS = {
         sha256: '883b7411747bac657c30c462d305d312e9dec6adbf8b85e2f5d8d722fca9455d',
       },
     ],
-    revision: 2,
+    revision: 3,
     input: { width: 192, height: 192, ...ZERO_TO_ONE, border: 'edge' },
   },
   'person-mask': {

@@ -6,6 +6,7 @@
 import { toObject } from 'flatbuffers/js/flexbuffers.js';
 import { z } from 'zod';
 import { concat, elementwise, floats, integers, matMul, node, reshape, type Value } from './graph.ts';
+import { scaleChannels } from './layers.ts';
 import { translator } from './tflite.ts';
 import type { TfliteModel, TfliteOperator, TfliteTensor } from './tflite-file.ts';
 
@@ -71,11 +72,13 @@ function cutPatch(features: Value, patch: Patch): Value {
   ]);
   const pixels = place(floats(cells.flat(), [cells.length, 2]), patch);
   const grid = elementwise('Sub', elementwise('Mul', pixels, floats([2 / (side * PIXELS_PER_FEATURE)])), floats([1]));
-  return node(
+  const sampled = node(
     'GridSample',
     [features, reshape(grid, [1, PATCH_SIDE, PATCH_SIDE, 2])],
     [1, channels, PATCH_SIDE, PATCH_SIDE],
   );
+  // Scaling by one moves the patch into the blocked layout once; otherwise each residual sum after it leaves that layout.
+  return scaleChannels(sampled, new Float32Array(channels).fill(1));
 }
 
 function merge(coarse: Value, refined: readonly Value[], subsets: readonly (readonly number[])[]): Value {

@@ -55,7 +55,7 @@ export function channelMeans(image: Value): Value {
   return node('GlobalAveragePool', [image], [1, image.shape[1], 1, 1]);
 }
 
-function scaleChannels(image: Value, factors: Float32Array): Value {
+export function scaleChannels(image: Value, factors: Float32Array): Value {
   return conv(image, floats(factors, [factors.length, 1, 1, 1]), null);
 }
 
