@@ -113,6 +113,11 @@ describe('the avatar', () => {
     expect(new Set(pictures.map(digest)).size).toBe(events.length);
   });
 
+  it('leaves out a palm found on the throat', async () => {
+    const hands = [{ x: 325, y: 360, width: 90, height: 90, angle: 0 }];
+    expect(digest(await hideOnce(seated({ hands })))).toBe(digest(await hideOnce(seated())));
+  });
+
   it('shows nobody during a camera fault', async () => {
     const [there, gone] = [seated({ fault: 'frozen' }), seated({ fault: 'frozen', face: null, body: null })];
     expect(digest(await hideOnce(there))).toBe(digest(await hideOnce(gone)));

@@ -19,8 +19,8 @@ export type Grain = Readonly<Record<Angle | 'shift' | 'lean' | 'gaze', Steps>>;
 
 /**
  * Against the candidate's own rest. Subtracting it has removed their habitual pose and the bias that their face's
- * shape gives the estimators, so the dead zones only have to swallow jitter. Those of the angles follow the pose last
- * drawn, which spares most frames their drawing.
+ * shape gives the estimators, so the dead zones only have to swallow jitter. The angles have a second one round the
+ * pose last drawn, which spares most frames their drawing.
  */
 export const FINE: Grain = {
   headYaw: { deadZone: 2.2, step: 1, limit: 80 },
@@ -30,7 +30,7 @@ export const FINE: Grain = {
   eyePitch: { deadZone: 2.2, step: 1, limit: 30 },
   shift: { deadZone: 1, step: 1, limit: 22 },
   lean: { deadZone: 0.06, step: 0.0625, limit: 0.375 },
-  gaze: { deadZone: 0, step: 0.125, limit: 1 },
+  gaze: { deadZone: 0.15, step: 0.125, limit: 1 },
 };
 
 /**

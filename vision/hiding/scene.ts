@@ -49,6 +49,8 @@ const SHUT_OPENNESS = 0.1;
 const TYPICAL_VIEW_CM = 70;
 /** A face of average width (15 cm) looks this wide when it is under twice as far away as the candidate's. */
 const NEAR_FACE_CM = 8;
+/** Centimetres from the middle of the skull. Some people's necks pass for a palm, which would mark them out. */
+const THROAT_CM = { across: 4, from: 11, to: 22 } as const;
 /** Of each kind. More would only bury the picture. */
 const MOST_SHOWN = 4;
 
@@ -81,7 +83,10 @@ export function sceneOf(observation: Observation, context: HidingContext, previo
       ...place,
       near: other.width / origin.scale > NEAR_FACE_CM,
     })),
-    hands: placed(observation.hands, before.hands).map(([hand, place], index) => ({
+    hands: placed(
+      observation.hands.filter((hand) => !isOnThroat(hand, face)),
+      before.hands,
+    ).map(([hand, place], index) => ({
       ...place,
       angle: snap(signedDegrees(hand.angle), PLACES.handAngle, before.hands[index]?.angle),
     })),
@@ -95,10 +100,12 @@ function figureOf(face: Face, neutral: NeutralPose | null, grain: Grain, before:
   // Shut lids hide the irises, so what is measured of them is noise.
   const [now, usual] = [anglesOf(face.head, shut ? rest.eyes : face.eyes), anglesOf(rest.head, rest.eyes)];
   const turned = (angle: Angle): number => now[angle] - usual[angle];
-  const anchor = grain === FINE && before?.head ? anglesOf(before.head, before.eyes) : anglesOf(STRAIGHT, RESTING_EYES);
-  const held = ANGLES.every((angle) => Math.abs(turned(angle) - anchor[angle]) < grain[angle].deadZone);
-  const drawn = (angle: Angle): number =>
-    held ? anchor[angle] : snap(turned(angle), { ...grain[angle], deadZone: 0 });
+  const anchors = [anglesOf(STRAIGHT, RESTING_EYES)];
+  if (grain === FINE && before?.head) anchors.push(anglesOf(before.head, before.eyes));
+  const held = anchors.find((anchor) =>
+    ANGLES.every((angle) => Math.abs(turned(angle) - anchor[angle]) < grain[angle].deadZone),
+  );
+  const drawn = (angle: Angle): number => held?.[angle] ?? snap(turned(angle), { ...grain[angle], deadZone: 0 });
   return {
     place: {
       x: snap((face.centre.x - rest.centre.x) / face.scale, grain.shift, before?.place.x),
@@ -129,6 +136,12 @@ function gazeOf(gaze: Point, figure: Figure, grain: Grain, before: Point | null)
     return SCREEN_CENTRE[name] + snap(gaze[name] - SCREEN_CENTRE[name], grain.gaze, earlier);
   };
   return { x: axis('x', figure.head?.yaw || figure.eyes.yaw), y: axis('y', figure.head?.pitch || figure.eyes.pitch) };
+}
+
+function isOnThroat({ x, y }: Point, face: Face | null): boolean {
+  if (!face) return false;
+  const [across, below] = [(x - face.centre.x) / face.scale, (y - face.centre.y) / face.scale];
+  return Math.abs(across) < THROAT_CM.across && below > THROAT_CM.from && below < THROAT_CM.to;
 }
 
 function placeOf(point: Point, { centre, scale }: Origin, before: Place | undefined): Place {
