@@ -54,6 +54,9 @@ export interface Limits {
 /** After a stall, one frame stands for at most this long, so that it cannot raise a flag alone. */
 const LONGEST_FRAME_SECONDS = 1;
 
+/** A pose far from the normal one takes this many times longer to become it: a moved chair does, a lean does not. */
+const UNUSUAL_SETTLING = 6;
+
 /** One frame's way, from camera pixels to hidden frames and flags. The live seat, `analyze` and the benchmarks all run it. */
 export class Pipeline {
   private readonly rules: Rules;
@@ -178,7 +181,8 @@ export class Pipeline {
   private learnFrom(sample: GazeSample, hashes: Hashes, elapsed: number, anomaly: Anomaly): void {
     const provisional = this.opening?.add({ ...sample, hash: hashes.veiled }, elapsed);
     if (provisional) this.learn(provisional);
-    else if (!anomaly.gaze) this.learnt?.posture.settle(sample, hashes, elapsed);
+    else if (!anomaly.gaze)
+      this.learnt?.posture.settle(sample, hashes, anomaly.dhash ? elapsed / UNUSUAL_SETTLING : elapsed);
     if (this.opening?.isOver) this.opening = undefined;
   }
 

@@ -9,8 +9,8 @@ import { toCentimetres, toScreenUnits } from '../../vision/gaze/screen.ts';
 import { distance } from '../../vision/geometry.ts';
 import { loadModels, Observer } from '../../vision/observer.ts';
 import { mean, median } from '../../vision/statistics.ts';
-import { clickTheDotRuns } from './click-the-dot.ts';
-import { readFrame } from './real-frames.ts';
+import { clickTheDotRuns } from './support/click-the-dot.ts';
+import { readFrame } from './support/real-frames.ts';
 
 const models = await loadModels();
 

@@ -1,7 +1,7 @@
 // Head yaw against the labels of Pointing'04, at every tilt.
 import { Observer } from '../../vision/observer.ts';
 import { mean } from '../../vision/statistics.ts';
-import { pointingImages, readFrame } from './real-frames.ts';
+import { pointingImages, readFrame } from './support/real-frames.ts';
 
 const observer = await Observer.create({ stills: true });
 const results = [];

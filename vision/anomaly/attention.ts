@@ -3,7 +3,7 @@ import type { Baseline } from '../gaze/baseline.ts';
 import type { Boundary } from '../gaze/boundary.ts';
 import type { Point } from '../geometry.ts';
 import type { HeadPose } from '../observation.ts';
-import { type Behaviour, CLEAR, type Cue, cueAt, strongest, UNKNOWN } from './cue.ts';
+import { type Behaviour, CLEAR, type Cue, cueAt, isWatched, strongest, UNKNOWN } from './cue.ts';
 import type { Timing } from './episode.ts';
 
 /** A lone glance is shorter than this; looking back for under the gap does not end a look. */
@@ -12,7 +12,7 @@ export const LOOK: Timing = { minSeconds: 2, gapSeconds: 1.5 };
 const KEYBOARD: Timing = { minSeconds: 10, gapSeconds: 1.5 };
 
 /** Degrees from the neutral pose. Reading the edge of a 24-inch screen by head alone takes 24. */
-export const HEAD_LIMITS = { turnedDegrees: 28, raisedDegrees: 20, keyboardDegrees: 12, deskDegrees: 26 } as const;
+export const HEAD_LIMITS = { turnedDegrees: 28, raisedDegrees: 13, keyboardDegrees: 15, deskDegrees: 26 } as const;
 
 /** Where the candidate's attention is on one frame. */
 export interface Look {
@@ -24,7 +24,9 @@ export interface Look {
 }
 
 /** How far out gaze is on each side, where the screen's middle is 0 and the boundary 1. */
-export function gazeRatios(gaze: Point, boundary: Boundary): Record<keyof Boundary, number> {
+type Ratios = Record<keyof Boundary, number>;
+
+function gazeRatios(gaze: Point, boundary: Boundary): Ratios {
   const ratio = (value: number, side: keyof Boundary): number => (value - 0.5) / (boundary[side] - 0.5);
   return {
     left: ratio(gaze.x, 'left'),
@@ -54,43 +56,59 @@ const DOWN_FOR_LONG: Behaviour = {
   models: ['face-mesh'],
 };
 
-/** The `away` track is for looks that are flagged after two seconds, `down` for those that may be at the keyboard. */
-export function attentionCues(
-  { head, gaze, eyesShut }: Look,
-  { boundary }: Baseline,
-  rules: Rules,
-): { away: Cue; down: Cue } {
-  const { turnedDegrees, raisedDegrees, keyboardDegrees, deskDegrees } = HEAD_LIMITS;
-  const seen = gaze && !eyesShut ? gazeRatios(gaze, boundary) : null;
-  const side = head.yaw > 0 ? 'right' : 'left';
-  const away = [
-    cueAt(Math.abs(head.yaw) / turnedDegrees, headBehaviour(`Turned their head to their ${side}`, turnedDegrees)),
-    cueAt(head.pitch / raisedDegrees, headBehaviour('Raised their head above the screen', raisedDegrees)),
-  ];
-  if (!rules.paperAllowed) {
-    away.push(cueAt(-head.pitch / deskDegrees, headBehaviour('Bent their head toward the desk or lap', deskDegrees)));
-  }
-  // Papers lie to either side on a desk, and lowered lids hide which way the eyes point.
-  if (seen && !(seen.bottom > 1 && (rules.paperAllowed || seen.bottom > Math.max(seen.left, seen.right)))) {
-    away.push(
-      cueAt(seen.left, gazeBehaviour('Looked off the screen to their left', boundary.left)),
-      cueAt(seen.right, gazeBehaviour('Looked off the screen to their right', boundary.right)),
-      cueAt(seen.top, gazeBehaviour('Looked above the screen', boundary.top)),
-    );
-  }
-  if (seen && !rules.paperAllowed)
-    away.push(cueAt(seen.desk, gazeBehaviour('Looked at the desk or lap', boundary.desk)));
+/** Gaze is not yet off the screen at this share of the way to the boundary, but it agrees with a tilted head. */
+const AGREEING_RATIO = 0.6;
+/** Slouching tilts the head by up to about this much while the eyes stay on the screen. */
+const SLOUCH_DEGREES = 30;
+/** Over a head bent this far, lids that seem shut are eyes looking at the lap. */
+const LAP_DEGREES = 18;
 
-  const awayCue = strongest(away.filter((cue) => !('behaviour' in cue) || isWatched(cue.behaviour, rules)));
-  if (awayCue.level === 'over') return { away: awayCue, down: CLEAR };
-  // Eyes that stay shut cannot be told from eyes that look far down.
-  const downRatio = eyesShut && gaze ? Infinity : (seen?.bottom ?? -head.pitch / keyboardDegrees);
-  return {
-    away: eyesShut && awayCue.level === 'clear' ? UNKNOWN : awayCue,
-    down: rules.paperAllowed ? CLEAR : cueAt(downRatio, DOWN_FOR_LONG),
-  };
+/** A tilt of the head counts where the eyes agree with it, cannot be judged, or could not make up for it. */
+function tiltRatio(degrees: number, limit: number, gazeRatio = Infinity): number {
+  return Math.min(degrees / limit, Math.max(gazeRatio / AGREEING_RATIO, degrees / SLOUCH_DEGREES));
 }
 
-export function isWatched({ kind }: Behaviour, rules: Rules): boolean {
-  return !rules.detectorsOff.some((off) => off === kind);
+function headCues({ head, gaze, eyesShut }: Look, seen: Ratios | undefined, rules: Rules): Cue[] {
+  const { turnedDegrees, raisedDegrees, deskDegrees } = HEAD_LIMITS;
+  const side = head.yaw > 0 ? 'right' : 'left';
+  const bent = gaze && eyesShut ? LAP_DEGREES : deskDegrees;
+  return [
+    cueAt(Math.abs(head.yaw) / turnedDegrees, headBehaviour(`Turned their head to their ${side}`, turnedDegrees)),
+    cueAt(
+      tiltRatio(head.pitch, raisedDegrees, seen?.top),
+      headBehaviour('Raised their head above the screen', raisedDegrees),
+    ),
+    rules.paperAllowed
+      ? CLEAR
+      : cueAt(
+          tiltRatio(-head.pitch, bent, seen?.bottom),
+          headBehaviour('Bent their head toward the desk or lap', bent),
+        ),
+  ];
+}
+
+function gazeCues(seen: Ratios, boundary: Boundary, rules: Rules): Cue[] {
+  const desk = rules.paperAllowed ? CLEAR : cueAt(seen.desk, gazeBehaviour('Looked at the desk or lap', boundary.desk));
+  const aside = Math.max(seen.left, seen.right);
+  // Papers lie to either side on a desk, and lowered lids hide which way the eyes point.
+  if (seen.bottom > 1 && (rules.paperAllowed || seen.bottom > aside)) return [desk];
+  if (seen.top > aside) return [cueAt(seen.top, gazeBehaviour('Looked above the screen', boundary.top))];
+  const side = seen.left > seen.right ? 'left' : 'right';
+  return [cueAt(aside, gazeBehaviour(`Looked off the screen to their ${side}`, boundary[side])), desk];
+}
+
+/** The `away` track is for looks that are flagged after two seconds, `down` for those that may be at the keyboard. */
+export function attentionCues(look: Look, { boundary }: Baseline, rules: Rules): { away: Cue; down: Cue } {
+  const { head, gaze, eyesShut } = look;
+  const seen = gaze && !eyesShut ? gazeRatios(gaze, boundary) : undefined;
+  const cues = [...headCues(look, seen, rules), ...(seen ? gazeCues(seen, boundary, rules) : [])];
+  const away = strongest(cues.filter((cue) => isWatched(cue, rules)));
+  if (away.level === 'over') return { away, down: CLEAR };
+  const lowered = tiltRatio(-head.pitch, HEAD_LIMITS.keyboardDegrees, seen?.bottom);
+  // Eyes that stay shut cannot be told from eyes that look far down.
+  const down = gaze && eyesShut ? Infinity : Math.max(lowered, seen?.bottom ?? 0);
+  return {
+    away: eyesShut && away.level === 'clear' ? UNKNOWN : away,
+    down: rules.paperAllowed ? CLEAR : cueAt(down, DOWN_FOR_LONG),
+  };
 }

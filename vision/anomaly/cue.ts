@@ -1,5 +1,6 @@
 import type { ModelName } from '../../models/manifest.ts';
 import type { FlagKind, Priority } from '../../protocol/flag.ts';
+import type { Rules } from '../../protocol/rules.ts';
 import type { Level, Timing } from './episode.ts';
 
 /** One thing that a candidate, or the camera, can be seen doing. */
@@ -33,6 +34,11 @@ export function cueAt(ratio: number, behaviour: Behaviour): Cue {
 /** The first cue that is over its limit, else the first that is near it. */
 export function strongest(cues: readonly Cue[]): Cue {
   return cues.find((cue) => cue.level === 'over') ?? cues.find((cue) => cue.level === 'near') ?? CLEAR;
+}
+
+/** False for the cue of a detector that an accommodation has switched off. */
+export function isWatched(cue: Cue, rules: Rules): boolean {
+  return !('behaviour' in cue && rules.detectorsOff.some((off) => off === cue.behaviour.kind));
 }
 
 /** Behaviours on one track exclude each other, so one act makes one flag. */

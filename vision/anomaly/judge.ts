@@ -2,8 +2,8 @@ import { type Rules, rulesSchema } from '../../protocol/rules.ts';
 import type { Baseline } from '../gaze/baseline.ts';
 import { distance, type Point } from '../geometry.ts';
 import type { NeutralPose, Observation } from '../observation.ts';
-import { attentionCues, HEAD_LIMITS, isWatched, LOOK, type Look } from './attention.ts';
-import { type Behaviour, CLEAR, type Cue, type Cues, cueAt } from './cue.ts';
+import { attentionCues, HEAD_LIMITS, LOOK, type Look } from './attention.ts';
+import { type Behaviour, CLEAR, type Cue, type Cues, cueAt, isWatched } from './cue.ts';
 import { faultCue, surroundingCues } from './surroundings.ts';
 
 const ABSENT: Behaviour = {
@@ -84,9 +84,9 @@ export function judge(evidence: Evidence, baseline: Baseline, rules: Rules): { c
   const around = surroundingCues(observation, baseline.neutral, rules);
   const isOver = (cue?: Cue): boolean => cue?.level === 'over';
 
+  const blinking = look?.eyesShut && -look.head.pitch < HEAD_LIMITS.keyboardDegrees;
   const blind = observation.fault !== null && !look;
-  const gaze =
-    !blind && (isOver(candidate.away) || isOver(candidate.absent) || (isOver(candidate.down) && !look?.eyesShut));
+  const gaze = !blind && (isOver(candidate.away) || isOver(candidate.absent) || (isOver(candidate.down) && !blinking));
   const dhash = !blind && hash.distance > hash.limit;
   const anomaly = { dhash, gaze, combined: dhash || gaze };
   if (observation.fault) return { cues: { camera: faultCue(observation.fault) }, anomaly };
@@ -94,6 +94,6 @@ export function judge(evidence: Evidence, baseline: Baseline, rules: Rules): { c
   // A changed picture is `movement` only when nothing else, whether flagged or permitted, accounts for it.
   const unexplained = look && !Object.values({ ...attentionCues(look, baseline, STRICTEST), ...around }).some(isOver);
   const cues = { ...candidate, ...around, movement: unexplained ? movementCue(evidence) : CLEAR };
-  const watched = Object.entries(cues).filter(([, cue]) => !('behaviour' in cue) || isWatched(cue.behaviour, rules));
+  const watched = Object.entries(cues).filter(([, cue]) => isWatched(cue, rules));
   return { cues: Object.fromEntries(watched), anomaly };
 }

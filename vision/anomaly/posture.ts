@@ -4,7 +4,7 @@ import type { NeutralPose } from '../observation.ts';
 import { type DHash, hashDistance } from './dhash.ts';
 
 /** Bits of 144. Reading, leaning and slouching stay under these. */
-export const DHASH_LIMITS: Record<HidingMode, number> = { avatar: 20, mask: 24, blur: 24 };
+export const DHASH_LIMITS: Record<HidingMode, number> = { avatar: 24, mask: 24, blur: 24 };
 
 /** A new way of sitting becomes the normal one over about this long. */
 const SETTLING_SECONDS = 20;

@@ -8,7 +8,7 @@ import { type Boundary, boundaryAround } from './boundary.ts';
 import { type GazeModel, untrainedModel } from './gaze-model.ts';
 import { rawGaze } from './raw-gaze.ts';
 import type { GazeSample } from './sample.ts';
-import type { ScreenSize } from './screen.ts';
+import { type ScreenSize, toScreenUnits } from './screen.ts';
 
 /** All that has been learnt of how one candidate sits and looks. Plain data, so it can cross between processes. */
 export interface Baseline {
@@ -34,17 +34,19 @@ export function typicalHashOf(samples: readonly GazeSample[]): DHash | undefined
   return hashes.length > 0 ? typicalHash(hashes) : undefined;
 }
 
-/** About twice the error of raw gaze, once its offset is known. */
-const UNCALIBRATED_MARGIN_CM: Point = { x: 4, y: 8 };
+/** About twice the error of raw gaze once its offset is known, and more downward, where its gain varies too. */
+const UNCALIBRATED_MARGIN_CM: Point = { x: 3.2, y: 10 };
 
 export function uncalibratedBaseline(neutral: NeutralPose, screen: ScreenSize, hash?: DHash): Baseline {
   const around = boundaryAround(screen, UNCALIBRATED_MARGIN_CM);
-  // The candidate may have begun at one side of the screen, whose middle then lies toward the camera.
-  const towardCamera = clamp(-rawGaze(neutral, neutral).x / screen.widthCm, -0.5, 0.5);
+  // The candidate may have begun at a side or the foot of the screen, whose top middle then lies toward the camera.
+  const begun = toScreenUnits(rawGaze(neutral, neutral), screen);
+  const across = clamp(0.5 - begun.x, -0.5, 0.5);
   const boundary = {
     ...around,
-    left: around.left + Math.min(0, towardCamera),
-    right: around.right + Math.max(0, towardCamera),
+    left: around.left + Math.min(0, across),
+    right: around.right + Math.max(0, across),
+    top: around.top - clamp(begun.y - 1, 0, 0.5),
   };
   return { grade: 'uncalibrated', neutral, hash, model: untrainedModel(neutral), boundary };
 }
