@@ -20,6 +20,8 @@ export const wallSchema = z.object({
   title: z.string(),
   hiding: hidingModeSchema,
   paperAllowed: z.boolean(),
+  /** No live frames are sent. */
+  clipsOnly: z.boolean(),
   /** The hub's clock, in seconds since 1970. */
   at: z.number(),
   /** In alphabetical order, which says nothing of the room. */
@@ -54,6 +56,67 @@ export const verdictRequestSchema = z.object({
     .max(500),
 });
 export type VerdictRequest = z.infer<typeof verdictRequestSchema>;
+
+/** A claim lapses after this unless it is made again, so a proctor who walks away holds nothing up. */
+export const claimLifeMs = 30_000;
+
+/** Which desk has which group of flags open. */
+export const claimsSchema = z.array(z.object({ group: z.uuid(), desk: z.string() }));
+export type Claims = z.infer<typeof claimsSchema>;
+
+/** The largest request is a verdict on 500 flags. */
+export const maxRequestBytes = 64 * 1024;
+
+const actionSchema = z.discriminatedUnion('action', [
+  z.object({ action: z.literal('check') }),
+  z.object({ action: z.literal('clip'), flag: z.uuid() }),
+  z.object({ action: z.literal('claim'), flag: z.uuid(), takeOver: z.boolean().default(false) }),
+  z.object({ action: z.literal('release') }),
+  z.object({ action: z.literal('flag'), pseudonym: pseudonymSchema }),
+  verdictRequestSchema.extend({ action: z.literal('verdict') }),
+]);
+export type Action = z.input<typeof actionSchema>;
+
+/** It may become a topic level. */
+const labelSchema = z.string().regex(/^[A-Za-z0-9_-]{1,64}$/);
+
+/** A relay does not tell the hub who published, so each request carries its invitation. */
+export const requestHeadSchema = z.object({ id: labelSchema, invitation: labelSchema, password: z.string().max(100) });
+
+/** `desk` tells apart the proctors, or the browser tabs, that share an invitation. */
+export const requestBodySchema = z.object({ desk: labelSchema.default('default') }).and(actionSchema);
+export type RequestBody = z.infer<typeof requestBodySchema>;
+
+export type RequestRefusal = VerdictRefusal | 'not-invited' | 'malformed' | 'claimed' | 'no-clip' | 'not-seated';
+
+/** Sent after the commit. With no reply, send the same request again. */
+export interface Reply {
+  id: string;
+  refused: RequestRefusal | null;
+}
+
+/** Where proctors send requests. It lies outside the feed's tree, so that none can read another's password. */
+export function requestTopic(centre: string, sitting: string): string {
+  return `invigil/v1/requests/${centre}/${sitting}`;
+}
+
+/** What a proctor's link holds after its `#`, as a query string. */
+export const linkSchema = z.object({
+  centre: labelSchema,
+  sitting: labelSchema,
+  invitation: labelSchema,
+  password: z.string().min(1).max(100),
+});
+export type Link = z.infer<typeof linkSchema>;
+
+/** `/feed.json`, beside the proctor page. The link cannot name a broker, so a forged one cannot phish for an account. */
+export const pageSettingsSchema = z.object({
+  /** A WebSocket address, or a path on the page's own server. */
+  broker: z.string(),
+  /** Whether the broker admits by the invitation, as the hub's does, or by an account of its own. */
+  account: z.enum(['invitation', 'relay']),
+});
+export type PageSettings = z.infer<typeof pageSettingsSchema>;
 
 export const signInRequestSchema = z.object({ token: z.string().max(100) });
 

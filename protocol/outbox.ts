@@ -1,11 +1,8 @@
 import { type Database, openDatabase } from './database.ts';
 
-/** Most urgent first. */
-const channelsByUrgency = ['flag', 'clip'] as const;
-
-export interface Delivery {
+export interface Delivery<Channel extends string = 'flag' | 'clip'> {
   id: string;
-  channel: (typeof channelsByUrgency)[number];
+  channel: Channel;
   payload: Buffer;
 }
 
@@ -21,26 +18,42 @@ const migrations = [
 ];
 
 /** Messages that must arrive. Each is on disk once `add` returns, and stays there until its receipt comes. */
-export class Outbox {
+export class Outbox<Channel extends string = 'flag' | 'clip'> {
   readonly #database: Database;
+  readonly #channels: readonly string[];
 
-  constructor(file: string) {
+  /** `channels` are in order of urgency, the most urgent first. */
+  constructor(file: string, channels?: readonly Channel[]) {
+    this.#channels = channels ?? ['flag', 'clip'];
     this.#database = openDatabase(file, migrations);
     // A delivered clip must not linger in the file's free pages.
     this.#database.pragma('secure_delete = ON');
   }
 
-  add({ id, channel, payload }: Delivery): void {
-    this.#database
-      .prepare('INSERT INTO deliveries (id, urgency, channel, payload) VALUES (?, ?, ?, ?)')
-      .run(id, channelsByUrgency.indexOf(channel), channel, payload);
+  /** In one commit. One whose id is waiting already keeps its place. */
+  add(...deliveries: Delivery<Channel>[]): void {
+    const insert = this.#database.prepare(
+      'INSERT INTO deliveries (id, urgency, channel, payload) VALUES (?, ?, ?, ?) ON CONFLICT (id) DO NOTHING',
+    );
+    this.#database.transaction(() => {
+      for (const { id, channel, payload } of deliveries)
+        insert.run(id, this.#channels.indexOf(channel), channel, payload);
+    })();
   }
 
-  /** The oldest flag or, with no flag waiting, the oldest clip. */
-  next(): Delivery | undefined {
+  /** The oldest of the most urgent channel that has any. */
+  next(): Delivery<Channel> | undefined {
     return this.#database
-      .prepare<[], Delivery>('SELECT id, channel, payload FROM deliveries ORDER BY urgency, position LIMIT 1')
+      .prepare<[], Delivery<Channel>>('SELECT id, channel, payload FROM deliveries ORDER BY urgency, position LIMIT 1')
       .get();
+  }
+
+  oldest(channel: Channel, count: number): Delivery<Channel>[] {
+    return this.#database
+      .prepare<[number, number], Delivery<Channel>>(
+        'SELECT id, channel, payload FROM deliveries WHERE urgency = ? ORDER BY position LIMIT ?',
+      )
+      .all(this.#channels.indexOf(channel), count);
   }
 
   /** Moves it behind the others of its channel, so that one which keeps failing holds none of them back. */
@@ -50,9 +63,10 @@ export class Outbox {
       .run(id);
   }
 
-  /** False when it had left already. */
-  remove(id: string): boolean {
-    return this.#database.prepare('DELETE FROM deliveries WHERE id = ?').run(id).changes > 0;
+  /** In one commit. False when all had left already. */
+  remove(...ids: string[]): boolean {
+    const remove = this.#database.prepare('DELETE FROM deliveries WHERE id IN (SELECT value FROM json_each(?))');
+    return remove.run(JSON.stringify(ids)).changes > 0;
   }
 
   get size(): number {

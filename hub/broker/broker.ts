@@ -1,10 +1,15 @@
+import type { Duplex } from 'node:stream';
 import { createServer, type TLSSocket, type TlsOptions } from 'node:tls';
-import { Aedes, type AedesOptions, type Client, type PublishPacket } from 'aedes';
+import { Aedes, type AedesOptions, type AuthenticateError, type Client, type PublishPacket } from 'aedes';
 import { type Endpoint, type Listener, listen } from '../listen.ts';
 import { type ConnectionLimits, GuardedConnection } from './guarded-connection.ts';
 
 /** How long a peer may take over the TLS handshake, and again over its CONNECT. */
 const greetingTimeoutMs = 10_000;
+/** Without this, a flooding peer would connect again at once for a fresh allowance. */
+const floodBarMs = 5000;
+/** Several times the largest centre's seats or proctors, on one port. */
+export const maxConnections = 2000;
 
 export interface BrokerOptions {
   purpose: string;
@@ -16,17 +21,45 @@ export interface BrokerOptions {
 }
 
 export interface Broker extends Listener {
-  publish(topic: string, payload: Buffer, options: { retain: boolean }): void;
+  /** At QoS 1 if retained, unless told otherwise. Resolves once the broker has taken it. */
+  publish(topic: string, payload: Buffer, options: { retain: boolean; qos?: 0 | 1 }): Promise<void>;
+  /** Serves a connection that came another way than by the broker's own port, such as a WebSocket. */
+  serve(stream: Duplex, address: string): void;
 }
 
-export function socketOf(client: Client): TLSSocket {
-  return (client.conn as GuardedConnection).socket;
+export const connectionOf = (client: Client): GuardedConnection => client.conn as GuardedConnection;
+
+/** For a client that came by the broker's own port. */
+export const socketOf = (client: Client): TLSSocket => connectionOf(client).socket as TLSSocket;
+
+/** Refuses a client with MQTT's "server unavailable", which tells it to try again later. */
+export const tryLater = (): AuthenticateError => Object.assign(new Error('Try later'), { returnCode: 3 });
+
+function barringFloods(authenticate: BrokerOptions['access']['authenticate']): typeof authenticate {
+  const barred = new Set<string>();
+  return (client, username, password, done) =>
+    authenticate(client, username, password, (error, admitted) => {
+      if (error || !admitted) return done(error, admitted);
+      // The hook has vouched for the client's id, or has replaced it by "<who>/<anything>".
+      const [peer] = client.id.split('/');
+      if (barred.has(peer)) {
+        // The other hooks take it for admitted, so it gets no time to send them anything.
+        client.conn.destroy();
+        return done(tryLater(), false);
+      }
+      client.conn.once('flood', () => {
+        barred.add(peer);
+        setTimeout(() => barred.delete(peer), floodBarMs).unref();
+      });
+      done(null, true);
+    });
 }
 
 /** An MQTT 3.1.1 broker over TLS that keeps no sessions. */
 export async function startBroker({ purpose, endpoint, tls, limits, access }: BrokerOptions): Promise<Broker> {
   const aedes = await Aedes.createBroker({
     ...access,
+    authenticate: barringFloods(access.authenticate),
     connectTimeout: greetingTimeoutMs,
     preConnect(_client, packet, done): void {
       // A kept session would queue messages for an absent client without bound.
@@ -35,9 +68,12 @@ export async function startBroker({ purpose, endpoint, tls, limits, access }: Br
     },
   });
   const stop = (): Promise<void> => new Promise((resolve) => aedes.close(resolve));
+  const serve = (stream: Duplex, address: string): void =>
+    void aedes.handle(new GuardedConnection(stream, address, limits));
   const server = createServer({ ...tls, noDelay: true, handshakeTimeout: greetingTimeoutMs }, (socket) =>
-    aedes.handle(new GuardedConnection(socket, limits)),
+    serve(socket, socket.remoteAddress ?? ''),
   );
+  server.maxConnections = maxConnections;
   server.on('tlsClientError', (_error, socket) => socket.destroy());
   const listener = await listen(server, endpoint, purpose).catch(async (error: unknown) => {
     await stop();
@@ -45,12 +81,13 @@ export async function startBroker({ purpose, endpoint, tls, limits, access }: Br
   });
   return {
     port: listener.port,
-    publish(topic, payload, { retain }): void {
-      // aedes discards as a duplicate any message that a later one of the same brokerId overtakes, and retained
-      // messages take a slower path. An id for each path keeps a frame from wiping out the flag before it.
-      const lane = retain ? ({ qos: 1, brokerId: 'retained' } as const) : ({ qos: 0, brokerId: 'live' } as const);
-      const packet: PublishPacket = { cmd: 'publish', topic, payload, retain, dup: false, ...lane };
-      if (!aedes.closed) aedes.publish(packet, () => {});
+    serve,
+    async publish(topic, payload, { retain, qos = retain ? 1 : 0 }): Promise<void> {
+      // aedes discards as a duplicate any message that a later one of the same brokerId overtakes, and retained and
+      // QoS 1 messages take slower paths. An id for each path keeps a frame from wiping out the flag before it.
+      const lane = { brokerId: `${retain}-${qos}` };
+      const packet: PublishPacket = { cmd: 'publish', topic, payload, retain, qos, dup: false, ...lane };
+      if (!aedes.closed) await new Promise((resolve) => aedes.publish(packet, resolve));
     },
     async close(): Promise<void> {
       await Promise.all([listener.close(), stop()]);

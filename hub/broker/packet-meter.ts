@@ -8,9 +8,11 @@ export class PacketMeter {
   /** How many bytes of the current header have passed: its type, then its length. */
   #headerRead = 0;
   #length = 0;
+  readonly #onPacket: (type: number) => void;
 
-  constructor(maxBytes: number) {
+  constructor(maxBytes: number, onPacket: (type: number) => void = () => {}) {
     this.#maxBytes = maxBytes;
+    this.#onPacket = onPacket;
   }
 
   /** False as soon as a packet announces more than the limit. */
@@ -19,7 +21,10 @@ export class PacketMeter {
     while (at < chunk.length) {
       const byte = chunk[at++];
       const lengthByte = this.#headerRead++ - 1;
-      if (lengthByte < 0) continue;
+      if (lengthByte < 0) {
+        this.#onPacket(byte >> 4);
+        continue;
+      }
       this.#length += (byte & 0x7f) * 128 ** lengthByte;
       if (this.#length > this.#maxBytes || lengthByte >= maxLengthBytes) return false;
       if (byte & 0x80) continue;

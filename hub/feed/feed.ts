@@ -30,6 +30,7 @@ export class Feed {
       title: sitting.title,
       hiding: sitting.hiding,
       paperAllowed: sitting.paperAllowed,
+      clipsOnly: false,
       at: Date.now() / 1000,
       candidates: candidates
         .map(({ pseudonym, state, cause, calibration }) => ({ pseudonym, state, cause, calibration }))

@@ -81,6 +81,7 @@ export const feedMigration = `
   CREATE TABLE feed_requests (
     invitation TEXT NOT NULL,
     id TEXT NOT NULL,
+    sitting TEXT NOT NULL,
     refused TEXT,
     PRIMARY KEY (invitation, id)
   ) STRICT;
@@ -90,5 +91,6 @@ export const feedMigration = `
     sitting TEXT NOT NULL,
     subject TEXT NOT NULL,
     path TEXT NOT NULL,
+    clip TEXT,
     PRIMARY KEY (sitting, subject)
   ) STRICT;`;

@@ -1,7 +1,7 @@
 import { MODELS } from '../../models/manifest.ts';
 import type { FeedFlag } from '../../protocol/feed-messages.ts';
 import type { Flag, FlagKind, Priority } from '../../protocol/flag.ts';
-import type { StoredFlag } from '../store/flags.ts';
+import type { SourceFlag } from './port.ts';
 import { isInVocabulary } from './vocabulary.ts';
 
 /** What proctors read in place of a reason with words outside the vocabulary. */
@@ -30,7 +30,7 @@ function isKnownModel([name, version]: [string, string]): boolean {
 }
 
 /** All that proctors may know of a flag. */
-export function publicFlag(stored: StoredFlag): FeedFlag {
+export function publicFlag(stored: SourceFlag): FeedFlag {
   const { reported, clip } = stored;
   return {
     id: stored.id,

@@ -1,0 +1,164 @@
+import sharp from 'sharp';
+import { type Wall, type WallCandidate, wallIntervalMs } from '../../protocol/feed-messages.ts';
+import { liveFrameSize } from '../../protocol/seat-messages.ts';
+import { Allowance } from '../broker/allowance.ts';
+import { type Contender, isCrowded, planFrames } from './frame-plan.ts';
+import type { Manner, Outlet } from './outlet.ts';
+import type { FeedSitting } from './port.ts';
+
+/** The rest of the budget absorbs bursts, and the flags and replies that never wait for it. */
+const plannedShare = 0.94;
+const burstSeconds = 0.3;
+/** Each message's MQTT, WebSocket and TLS framing, and the headers of its last, part-filled packet. */
+const framingBytes = 120;
+/** Ethernet, IPv6 and TCP headers on each full packet. */
+const packetOverhead = 1514 / 1428;
+/** A frame that has waited this long is no longer live. */
+const maxFrameAgeMs = 1000;
+/** The line is slower than the budget if a wall's receipt takes this long. Frames would only queue on it. */
+const congestedAfterMs = 1000;
+/** A seat counts as flagged for this long after its flag was raised or changed. */
+const flaggedForMs = 30_000;
+/** A room that keeps changing may spend this much of the budget on walls. */
+const wallShare = 0.05;
+/** A clip's part goes after this long even if due frames alone fill the budget. */
+const maxTurnWaitMs = 1000;
+const halfSizeQuality = 60;
+
+interface Seat extends Contender {
+  pseudonym: string;
+  jpeg: Buffer;
+  /** Null once it has been sent. */
+  heldAtMs: number | null;
+  /** Of `jpeg`, once it has been needed. */
+  halved?: Promise<Buffer>;
+  sentBytes: number;
+}
+
+const halve = (jpeg: Buffer): Promise<Buffer> =>
+  sharp(jpeg)
+    .resize(liveFrameSize.width / 2)
+    .jpeg({ quality: halfSizeQuality })
+    .toBuffer();
+
+/**
+ * One sitting's messages, kept within its budget. Flags and replies go at once. Then come the frames that are due,
+ * then clips, and what is left buys more frames. A seat has at most one frame in hand: its latest.
+ */
+export class SittingStream {
+  readonly #root: string;
+  readonly #outlet: Outlet;
+  readonly #bytesPerSecond: number;
+  readonly #allowance: Allowance;
+  readonly #seats = new Map<string, Seat>();
+  readonly #flaggedAtMs = new Map<string, number>();
+  readonly #turns: { sinceMs: number; go(): void }[] = [];
+  #showsFrames = false;
+  #crowded = false;
+  #wall: Omit<Wall, 'at'> | null = null;
+  #nextWallMs = 0;
+  /** When the wall that awaits its receipt was sent. */
+  #wallSentMs: number | null = null;
+
+  constructor(root: string, outlet: Outlet, budgetKbitPerSecond: number) {
+    this.#root = root;
+    this.#outlet = outlet;
+    this.#bytesPerSecond = (plannedShare * budgetKbitPerSecond * 1000) / 8;
+    this.#allowance = new Allowance(this.#bytesPerSecond, this.#bytesPerSecond * burstSeconds);
+  }
+
+  /** At once, whatever is left of the budget. */
+  send(path: string, payload: Buffer, manner: Manner): Promise<void> {
+    const topic = `${this.#root}/${path}`;
+    this.#spend(topic.length + payload.length + framingBytes);
+    return this.#outlet.publish(topic, payload, manner);
+  }
+
+  /** Resolves when the budget has room for something that can wait. */
+  turn(): Promise<void> {
+    return new Promise((go) => this.#turns.push({ sinceMs: performance.now(), go }));
+  }
+
+  takeWall({ title, hiding, paperAllowed, clipsOnly }: FeedSitting, present: WallCandidate[]): void {
+    const candidates = present
+      .map(({ pseudonym, state, cause, calibration }) => ({ pseudonym, state, cause, calibration }))
+      .sort((a, b) => (a.pseudonym < b.pseudonym ? -1 : 1));
+    this.#wall = { title, hiding, paperAllowed, clipsOnly, candidates };
+    this.#showsFrames = !clipsOnly;
+    for (const { pseudonym, state } of candidates) {
+      if (clipsOnly || state === 'finished' || state === 'not-monitored') this.#seats.delete(pseudonym);
+    }
+  }
+
+  takeFrame(pseudonym: string, jpeg: Buffer): void {
+    if (!this.#showsFrames) return;
+    const unseen = { pseudonym, jpeg, heldAtMs: null, sentAtMs: -Infinity, sentBytes: jpeg.length };
+    const seat: Seat = this.#seats.get(pseudonym) ?? { ...unseen, moved: true, flagged: false };
+    if (!seat.jpeg.equals(jpeg)) Object.assign(seat, { jpeg, moved: true, halved: undefined });
+    seat.heldAtMs = performance.now();
+    this.#seats.set(pseudonym, seat);
+  }
+
+  noteFlag(pseudonym: string): void {
+    this.#flaggedAtMs.set(pseudonym, performance.now());
+  }
+
+  tick(): void {
+    const nowMs = performance.now();
+    const balance = (): number => this.#allowance.balance(performance.now());
+    this.#sendWall(nowMs);
+    const { due, spare } = planFrames(this.#contenders(nowMs), nowMs);
+    for (const seat of due) if (balance() > 0) this.#sendFrame(seat, nowMs);
+    if (this.#turns.length > 0 && (balance() > 0 || nowMs - this.#turns[0].sinceMs > maxTurnWaitMs)) {
+      this.#turns.shift()?.go();
+    }
+    // Half the burst is kept for the frames that fall due next.
+    for (const seat of spare) if (balance() > (this.#bytesPerSecond * burstSeconds) / 2) this.#sendFrame(seat, nowMs);
+  }
+
+  /** Lets go of whatever waits for a turn. */
+  end(): void {
+    for (const { go } of this.#turns.splice(0)) go();
+  }
+
+  #spend(bytes: number): void {
+    this.#allowance.spend(bytes * packetOverhead, performance.now());
+  }
+
+  #contenders(nowMs: number): Seat[] {
+    if (!this.#outlet.connected || nowMs - (this.#wallSentMs ?? nowMs) > congestedAfterMs) return [];
+    const seats = [...this.#seats.values()];
+    const roundBytes = seats.reduce((sum, { jpeg }) => sum + jpeg.length, 0);
+    this.#crowded = isCrowded(roundBytes, this.#bytesPerSecond, this.#crowded);
+    for (const seat of seats)
+      seat.flagged = nowMs - (this.#flaggedAtMs.get(seat.pseudonym) ?? -Infinity) < flaggedForMs;
+    return seats.filter(({ heldAtMs }) => heldAtMs !== null && nowMs - heldAtMs < maxFrameAgeMs);
+  }
+
+  #sendWall(nowMs: number): void {
+    if (!this.#wall || nowMs < this.#nextWallMs || this.#wallSentMs !== null) return;
+    const payload = Buffer.from(JSON.stringify({ ...this.#wall, at: Date.now() / 1000 } satisfies Wall));
+    this.#wall = null;
+    this.#wallSentMs = nowMs;
+    this.#nextWallMs = nowMs + Math.min(wallIntervalMs, (1000 * payload.length) / (wallShare * this.#bytesPerSecond));
+    const settle = (): null => (this.#wallSentMs = null);
+    this.send('wall', payload, 'retained').then(settle, settle);
+  }
+
+  #sendFrame(seat: Seat, nowMs: number): void {
+    Object.assign(seat, { sentAtMs: nowMs, heldAtMs: null, moved: false });
+    seat.halved = this.#crowded ? (seat.halved ?? halve(seat.jpeg)) : undefined;
+    const picture = seat.halved ?? Promise.resolve(seat.jpeg);
+    // Its size is not known yet, so the last one's is set aside until it is.
+    const setAside = seat.sentBytes + this.#root.length + framingBytes;
+    this.#spend(setAside);
+    picture
+      .finally(() => this.#spend(-setAside))
+      .then((jpeg) => {
+        seat.sentBytes = jpeg.length;
+        return this.#showsFrames ? this.send(`frames/${seat.pseudonym}`, jpeg, 'live') : undefined;
+      })
+      // A frame that will not decode, or finds the line down, is only dropped.
+      .catch(() => {});
+  }
+}
