@@ -1,4 +1,4 @@
-import { beforeAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { cameraFails, getsHelp, holdsUp, leansOut, leavesSeat, looksAt, turnsHead } from '../../rehearsal/acts.ts';
 import { drawCandidate, looks } from '../../rehearsal/draw.ts';
 import { Performer } from '../../rehearsal/performer.ts';
@@ -9,10 +9,7 @@ import { filmedSitting } from '../bench/support/assembled.ts';
 import { FPS, play } from '../bench/support/play.ts';
 import { hasData } from '../support/data.ts';
 
-let models;
-beforeAll(async () => {
-  models = await loadModels();
-});
+const models = await loadModels();
 
 async function flagsOf(acts, seconds, setting = {}) {
   const performer = new Performer(
