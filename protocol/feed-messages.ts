@@ -47,13 +47,15 @@ export const feedFlagSchema = flagSchema.extend({
 });
 export type FeedFlag = z.infer<typeof feedFlagSchema>;
 
+export const maxFlagsPerVerdict = 500;
+
 /** `seen` is the verdict that the proctor had before them, so that nobody overrules another unknowingly. */
 export const verdictRequestSchema = z.object({
   verdict: verdictSchema,
   flags: z
     .array(z.object({ id: z.uuid(), seen: verdictSchema.nullable() }))
     .min(1)
-    .max(500),
+    .max(maxFlagsPerVerdict),
 });
 export type VerdictRequest = z.infer<typeof verdictRequestSchema>;
 
@@ -64,7 +66,7 @@ export const claimLifeMs = 30_000;
 export const claimsSchema = z.array(z.object({ group: z.uuid(), desk: z.string() }));
 export type Claims = z.infer<typeof claimsSchema>;
 
-/** The largest request is a verdict on 500 flags. */
+/** The largest request is a verdict on `maxFlagsPerVerdict` flags. */
 export const maxRequestBytes = 64 * 1024;
 
 const actionSchema = z.discriminatedUnion('action', [

@@ -14,7 +14,7 @@ const framingBytes = 120;
 /** Ethernet, IPv6 and TCP headers on each full packet. */
 const packetOverhead = 1514 / 1428;
 /** A frame that has waited this long is no longer live. */
-const maxFrameAgeMs = 1000;
+const maxFrameAgeMs = 1500;
 /** The line is slower than the budget if a wall's receipt takes this long. Frames would only queue on it. */
 const congestedAfterMs = 1000;
 /** A seat counts as flagged for this long after its flag was raised or changed. */

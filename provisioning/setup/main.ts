@@ -2,7 +2,7 @@ import { UserError } from '../../protocol/user-error.ts';
 import { buildOpenCv, buildSqlite, sqliteLoads } from './addons.ts';
 import { provideBrowser } from './browser.ts';
 import { buildProduct } from './product.ts';
-import { COMPILER, FFMPEG, installLacking, MQTT_CLIENTS, OPENCV, PS, SETPRIV } from './system.ts';
+import { COMPILER, FFMPEG, installLacking, MQTT_BROKER, MQTT_CLIENTS, OPENCV, PS, SETPRIV } from './system.ts';
 
 /** `product` is all that `npm start` needs; `test` adds the tests' tools, and `camera` the OpenCV addon. */
 async function setUp(goal: string): Promise<void> {
@@ -12,7 +12,7 @@ async function setUp(goal: string): Promise<void> {
     ...(process.platform === 'linux' ? [SETPRIV] : []),
     ...(compileSqlite || goal === 'camera' ? COMPILER : []),
     ...(goal === 'camera' ? [OPENCV] : []),
-    ...(goal === 'test' ? [MQTT_CLIENTS, PS] : []),
+    ...(goal === 'test' ? [MQTT_BROKER, MQTT_CLIENTS, PS] : []),
   ]);
   if (goal === 'test') await provideBrowser();
   // Both run to their end, so that a failure in one leaves no compiler running behind the prompt.

@@ -36,6 +36,8 @@ export const MQTT_CLIENTS: Need = {
   pacman: 'mosquitto',
   brew: 'mosquitto',
 };
+/** Debian puts it in /usr/sbin, which is not on an ordinary user's PATH. `mosquitto_passwd` comes with it. */
+export const MQTT_BROKER: Need = { sign: 'mosquitto_passwd', 'apt-get': 'mosquitto' };
 export const OPENCV: Need = {
   sign: `${OPENCV_HEADERS}/opencv2/opencv.hpp`,
   'apt-get': 'libopencv-dev',
@@ -53,7 +55,7 @@ export async function installLacking(needs: readonly Need[]): Promise<void> {
   const lacking = needs.filter(({ sign }) => !locate(sign));
   if (lacking.length === 0) return;
   const manager = (Object.keys(INSTALL_COMMANDS) as Manager[]).find((name) => locate(name));
-  const packages = lacking.map((need) => need[manager ?? 'apt-get'] ?? need['apt-get']);
+  const packages = [...new Set(lacking.map((need) => need[manager ?? 'apt-get'] ?? need['apt-get']))];
   const isRoot = process.getuid?.() === 0;
 
   if (manager !== 'apt-get' || !(isRoot || locate('sudo'))) {
