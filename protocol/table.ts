@@ -21,12 +21,16 @@ export type HeaderTest = (cells: readonly string[]) => boolean;
 const SEPARATORS = [',', ';', '\t', '|'];
 /** Titles and notes above a header are a few lines; looking further only slows the refusal of a file without one. */
 const ROWS_TO_HEADER = 100;
+/** Split by the wrong separator, one cell can be a whole file. */
+const HEADING_LENGTH_AT_MOST = 100;
+const CHARACTERS_TO_HEADER = 200_000;
 
 const isBlank = (cell: string): boolean => cell === '';
 
 /** A heading without its case, accents, spaces and punctuation. */
 export function headingKey(heading: string): string {
   return heading
+    .slice(0, HEADING_LENGTH_AT_MOST)
     .normalize('NFKD')
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, '');
@@ -59,14 +63,14 @@ export function tableIn(records: readonly (readonly string[])[], isHeader: Heade
 export function findTable(bytes: Uint8Array, file: string, isHeader: HeaderTest): Table | null {
   // Excel's plain "CSV" is Windows-1252; its "Unicode text" has a byte order mark, which overrides the label.
   const text = legacyHookDecode(bytes, isUtf8(bytes) ? 'utf-8' : 'windows-1252').replace(/\r\n?/g, '\n');
-  const split = (delimiter: string, preview = 0): Papa.ParseResult<string[]> =>
-    Papa.parse<string[]>(text, { delimiter, newline: '\n', preview });
+  const opening = text.slice(0, CHARACTERS_TO_HEADER);
   const [widest] = SEPARATORS.flatMap((separator) => {
-    const header = tableIn(split(separator, ROWS_TO_HEADER).data, isHeader)?.header;
+    const { data } = Papa.parse<string[]>(opening, { delimiter: separator, newline: '\n', preview: ROWS_TO_HEADER });
+    const header = tableIn(data, isHeader)?.header;
     return header ? [{ separator, columns: header.cells.length }] : [];
   }).sort((a, b) => b.columns - a.columns);
   if (!widest) return null;
-  const { data, errors } = split(widest.separator);
+  const { data, errors } = Papa.parse<string[]>(text, { delimiter: widest.separator, newline: '\n' });
   if (errors.length > 0) {
     throw problemAt(file, (errors[0].row ?? 0) + 1, 'a quotation mark is out of place. Mend or remove it.');
   }
