@@ -15,13 +15,12 @@ import { blankFrame, calibrated, hideOnce, posed, restingFace, seated } from './
 const runs = { seed: 3, numRuns: 40 };
 const between = (min: number, max: number) => fc.integer({ min: min * 100, max: max * 100 }).map((n) => n / 100);
 const digest = ({ jpeg }: HiddenFrame) => createHash('sha256').update(jpeg).digest('hex');
-const hashOf = ({ rgba, width, height }: HiddenFrame) => dHash(rgba, width, height);
 
 /** Someone facing the camera: their habits, the estimators' bias for their face, their place and their size. */
 const anyone = fc
   .record({
     head: fc.record({ yaw: between(-10, 10), pitch: between(-17, 17), roll: between(-8, 8) }),
-    eyes: fc.record({ yaw: between(-11, 11), pitch: between(-11, 11), openness: between(0.12, 0.5) }),
+    eyes: fc.record({ yaw: between(-11, 11), pitch: between(-24, 24), openness: between(0.12, 0.5) }),
     centre: fc.record({ x: between(100, 540), y: between(100, 380) }),
     scale: between(4, 25),
   })
@@ -131,9 +130,9 @@ describe('the avatar', () => {
       expect((await next(posed({ yaw: jitter, pitch: -jitter }, { yaw: jitter }))).jpeg).toBe(rest.jpeg);
     }
     const movedAside = seated({ face: { ...restingFace, centre: { x: 470, y: 220 } } });
-    expect(hashDistance(hashOf(rest), hashOf(await next(posed({ yaw: 4 }))))).toBeLessThan(4);
-    expect(hashDistance(hashOf(rest), hashOf(await next(movedAside)))).toBeGreaterThan(20);
-    expect(hashOf(await next(seated()))).toEqual(hashOf(rest));
+    expect(hashDistance(dHash(rest), dHash(await next(posed({ yaw: 4 }))))).toBeLessThan(4);
+    expect(hashDistance(dHash(rest), dHash(await next(movedAside)))).toBeGreaterThan(20);
+    expect(dHash(await next(seated()))).toEqual(dHash(rest));
   });
 
   it('carries nothing from one still to the next', async () => {

@@ -77,9 +77,9 @@ describe.each(['mask', 'blur'] as const)('%s', (mode) => {
   });
 
   describe('in a video', () => {
-    async function second(changes: Partial<Observation>, face: Partial<Face> = {}, picture = frame) {
+    async function second(changes: Partial<Observation>, face: Partial<Face> = {}, picture = frame, first = seen) {
       const [hider, context, t] = [new Hider(mode), { ...still, stills: false }, 0.1];
-      await hider.hide(frame, seen, context);
+      await hider.hide(frame, first, context);
       const next = {
         ...seen,
         t,
@@ -103,6 +103,7 @@ describe.each(['mask', 'blur'] as const)('%s', (mode) => {
       'a fast turn': () => second({}, { head: { ...seen.face.head, yaw: 25 } }),
       'a fast shift': () => second({}, { centre: { x: seen.face.centre.x + 90, y: seen.face.centre.y } }),
       'a second face': () => second({ others: [{ x: 60, y: 60, width: 30, height: 30 }] }),
+      'a second face just now': () => second({}, {}, frame, { ...seen, others: [seen.face.box] }),
       'no mask': () => second({ mask: null }),
       'a stale mask': () => second({ mask: seen.mask }),
       'a mask without the face': () =>

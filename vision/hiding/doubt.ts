@@ -8,8 +8,25 @@ export interface Sighting extends Observation {
   readonly mask: PersonMask;
 }
 
-export interface Glimpse extends Pick<Face, 'head' | 'centre'> {
+interface Glimpse extends Pick<Face, 'head' | 'centre'> {
   readonly t: number;
+}
+
+/** What earlier frames say of this one. */
+export interface Recent {
+  /** The face on the previous frame. */
+  readonly glimpse: Glimpse | null;
+  /** When another face was last in view. */
+  readonly othersAt: number;
+}
+
+export const NOTHING_RECENT: Recent = { glimpse: null, othersAt: Number.NEGATIVE_INFINITY };
+
+export function remember(recent: Recent, { t, face, others }: Observation): Recent {
+  return {
+    glimpse: face && { t, head: face.head, centre: face.centre },
+    othersAt: others.length > 0 ? t : recent.othersAt,
+  };
 }
 
 /** The mesh scores a plainly visible face above this; lower means a hand or a steep angle has it guessing. */
@@ -23,15 +40,17 @@ const FASTEST_DEGREES_PER_S = 120;
 const SHORTEST_INTERVAL_S = 0.1;
 /** After a longer gap nothing is known of how the head moved. */
 const LONGEST_INTERVAL_S = 1.5;
+/** A face that was in view this recently is more likely missed than gone. */
+const OTHERS_LINGER_S = 2;
 
 /**
  * Whether real eyes may be shown. Each test is written to pass only on a good value, so NaN is a doubt too.
- * `before` is the face on the previous frame; a still has none to be compared with.
+ * A still has nothing recent to be compared with.
  */
 export function isBeyondDoubt(
   observation: Observation,
   frame: RawFrame,
-  before: Glimpse | null,
+  { glimpse, othersAt }: Recent,
   stills: boolean,
 ): observation is Sighting {
   const { face, mask } = observation;
@@ -49,7 +68,8 @@ export function isBeyondDoubt(
     face.scale > 0 &&
     face.landmarks.every(Number.isFinite) &&
     maskAgrees(mask, face, frame) &&
-    (stills || (face.tracked && before !== null && isSteady(before, face, frame.t)))
+    (stills ||
+      (face.tracked && frame.t - othersAt > OTHERS_LINGER_S && glimpse !== null && isSteady(glimpse, face, frame.t)))
   );
 }
 

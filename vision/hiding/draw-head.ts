@@ -15,7 +15,7 @@ const HAIR = { centre: [0, -5, -3], radius: 47.5 } as const;
 
 const EYE = { longitude: 25, latitude: -10, halfWidth: 11.5, halfHeight: 8, irisRadius: 5.8 } as const;
 /** Larger than life, so that a glance can be read on a wall of small tiles. */
-const IRIS_PIXELS_PER_DEGREE = 0.24;
+const IRIS_PIXELS_PER_DEGREE = { across: 0.22, down: 0.16 } as const;
 
 /** Longitude and latitude on the cap of hair: from the temple round one ear to the nape. */
 // biome-ignore format: a curve reads better as a row of points
@@ -157,7 +157,7 @@ function drawEye(brush: Brush, turn: Turn, side: number, eyes: Figure['eyes']): 
     brush.fillStyle = PALETTE.eyeWhite;
     brush.fill();
     brush.clip();
-    const iris = { x: -eyes.yaw * IRIS_PIXELS_PER_DEGREE, y: -eyes.pitch * IRIS_PIXELS_PER_DEGREE };
+    const iris = { x: -eyes.yaw * IRIS_PIXELS_PER_DEGREE.across, y: -eyes.pitch * IRIS_PIXELS_PER_DEGREE.down };
     disc(brush, iris, EYE.irisRadius, PALETTE.iris);
     disc(brush, { x: iris.x + 1.8, y: iris.y - 2 }, 1.3, PALETTE.eyeWhite);
   }

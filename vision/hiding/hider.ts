@@ -4,7 +4,7 @@ import type { HidingMode } from '../../protocol/rules.ts';
 import type { RawFrame } from '../frame.ts';
 import type { Observation } from '../observation.ts';
 import type { Brush } from './brush.ts';
-import { type Glimpse, isBeyondDoubt } from './doubt.ts';
+import { isBeyondDoubt, NOTHING_RECENT, remember } from './doubt.ts';
 import { drawScene } from './draw-scene.ts';
 import { drawVeiled } from './draw-veiled.ts';
 import { HIDDEN_HEIGHT, HIDDEN_WIDTH, type HiddenFrame } from './hidden-frame.ts';
@@ -29,7 +29,7 @@ export class Hider {
   readonly mode: HidingMode;
   readonly #canvas = createCanvas(HIDDEN_WIDTH, HIDDEN_HEIGHT);
   #scene: Scene = EMPTY_SCENE;
-  #glimpse: Glimpse | null = null;
+  #recent = NOTHING_RECENT;
   #avatar: { readonly key: string; readonly drawing: Drawing } | null = null;
 
   constructor(mode: HidingMode) {
@@ -42,8 +42,7 @@ export class Hider {
     this.#scene = sceneOf(observation, context, this.#scene);
     const live = brand('avatar', frame.t, this.#avatarOf(this.#scene));
     const recorded = this.#veil(frame, observation, context.stills) ?? live;
-    const { face } = observation;
-    this.#glimpse = face && { t: frame.t, head: face.head, centre: face.centre };
+    this.#recent = remember(this.#recent, observation);
     return { live, recorded };
   }
 
@@ -51,7 +50,7 @@ export class Hider {
     const { mode } = this;
     if (mode === 'avatar') return null;
     try {
-      if (!isBeyondDoubt(observation, frame, this.#glimpse, stills)) return null;
+      if (!isBeyondDoubt(observation, frame, this.#recent, stills)) return null;
       const drawing = this.#paint((brush) => drawVeiled(brush, mode, frame, observation, this.#scene.gaze));
       return brand(mode, frame.t, drawing);
     } catch {
