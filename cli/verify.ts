@@ -1,0 +1,11 @@
+import { Command } from 'commander';
+import { photoProgress } from './photo-progress.ts';
+
+export const verifyCommand = new Command('verify')
+  .description('compare pairs of face photos, and print a JSON line for each: match, review, mismatch or no-face')
+  .argument('<pairs.csv>', 'columns reference,probe: paths of images, relative to the CSV')
+  .option('--cohort <dir>', "a folder of the centre's enrolment photos, to normalise the scores against")
+  .action(async (csv: string, { cohort }: { cohort?: string }) => {
+    const { verifyPairs } = await import('../hub/identity/verify.ts');
+    for await (const pair of verifyPairs(csv, cohort, photoProgress())) console.log(JSON.stringify(pair));
+  });

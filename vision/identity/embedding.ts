@@ -1,0 +1,16 @@
+import { dot } from '../statistics.ts';
+
+/** A face as numbers, of unit length, so that the dot product of two is their cosine. It identifies a person. */
+export type Embedding = Float32Array;
+
+export function unit(vector: Float32Array): Embedding {
+  const length = Math.sqrt(dot(vector, vector));
+  return vector.map((value) => value / length);
+}
+
+/** The direction that several vectors share. */
+export function blend(vectors: readonly Float32Array[]): Embedding {
+  const sum = new Float32Array(vectors[0].length);
+  for (const vector of vectors) for (let at = 0; at < sum.length; at++) sum[at] += vector[at];
+  return unit(sum);
+}
