@@ -1,6 +1,5 @@
 // Face-found rate and flag rate by self-reported group, on hard copies of the London photos.
 import { readdirSync, readFileSync } from 'node:fs';
-import { parse } from 'csv-parse/sync';
 import { loadModels, Observer } from '../../vision/observer.ts';
 import { dataPath } from '../support/data.ts';
 import { countWithInterval } from './statistics.ts';
@@ -43,8 +42,13 @@ const photoOf = (folder, id) =>
     ),
   );
 const results = [];
-const people = parse(readFileSync(dataPath('london', 'people.csv')), { columns: true });
-for (const { face_id: id, face_eth: group } of people) {
+const people = readFileSync(dataPath('london', 'people.csv'), 'utf8')
+  .trim()
+  .split(/\r?\n/)
+  .slice(1)
+  .map((line) => line.split(','))
+  .map(([id, , , group]) => ({ id, group }));
+for (const { id, group } of people) {
   const neutral = await photoOf('neutral', id);
   const copies = [...(await copiesOf(neutral)), ...(await copiesOf(await photoOf('smiling', id)))];
   const copyAt = (t) => Math.floor((t - OPENING_SECONDS) / COPY_SECONDS + 1e-6);
@@ -70,7 +74,7 @@ const rowOf = (some) => ({
   'face found': countWithInterval(some.filter(({ found }) => found).length, some.length),
   flagged: countWithInterval(some.filter(({ flagged }) => flagged).length, some.length),
 });
-const sizeOf = (group) => people.filter(({ face_eth }) => face_eth === group).length;
+const sizeOf = (group) => people.filter((person) => person.group === group).length;
 const groups = [...new Set(results.map(({ group }) => group))].sort((a, b) => sizeOf(b) - sizeOf(a));
 const ofGroup = (group) => results.filter((result) => result.group === group);
 console.table(Object.fromEntries(groups.map((group) => [`${group} (${sizeOf(group)})`, rowOf(ofGroup(group))])));
