@@ -3,7 +3,17 @@ import { Command } from 'commander';
 import { UserError } from '../protocol/user-error.ts';
 import { agentCommand } from './agent.ts';
 import { analyzeCommand } from './analyze.ts';
+import { auditCommand } from './audit.ts';
+import { backupCommand } from './backup.ts';
 import { demoCommand } from './demo.ts';
+import { enrolCommand } from './enrol.ts';
+import { hubCommand } from './hub.ts';
+import { initCommand } from './init.ts';
+import { readCardCommand } from './read-card.ts';
+import { restoreCommand } from './restore.ts';
+import { revokeCommand } from './revoke.ts';
+import { rosterCommand } from './roster.ts';
+import { verifyCommand } from './verify.ts';
 
 const program = new Command('invigil').description(
   'Exam-centre proctoring that shows the proctor what a candidate does, never who they are.',
@@ -13,6 +23,16 @@ const program = new Command('invigil').description(
 program.addCommand(demoCommand);
 program.addCommand(agentCommand);
 program.addCommand(analyzeCommand);
+program.addCommand(verifyCommand);
+program.addCommand(readCardCommand);
+program.addCommand(rosterCommand);
+program.addCommand(initCommand);
+program.addCommand(hubCommand);
+program.addCommand(enrolCommand);
+program.addCommand(revokeCommand);
+program.addCommand(auditCommand);
+program.addCommand(backupCommand);
+program.addCommand(restoreCommand);
 
 try {
   await program.parseAsync();

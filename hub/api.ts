@@ -1,69 +1,74 @@
-import type { Presence } from '../protocol/feed-messages.ts';
-import type { Rules } from '../protocol/rules.ts';
-import type { SeatCredentials, SeatStatus } from '../protocol/seat-messages.ts';
+import type { SeatCredentials } from '../protocol/seat-messages.ts';
+import type { Attempt, Occupant, Overview, SeatingOptions, Sitting, SittingOptions } from '../protocol/staff.ts';
+import type { FeedSettings, ProctorAccess } from './feed/proctor-side.ts';
+import type { Records, RecordsPlace } from './records.ts';
+import type { SeatSide } from './seats/seat-side.ts';
+import type { DiskLimits } from './settings.ts';
 
-export interface HubOptions {
-  /** Holds the centre's CA and database. A hub started on the same folder carries on where the last one stopped. */
-  directory: string;
-  /** The address to listen on. The proctor page is plain HTTP on a loopback address, and HTTPS on any other. */
+export type { Attempt, SeatingOptions, Sitting, SittingOptions };
+
+export interface Address {
+  /** The address to listen on. Pages are plain HTTP on a loopback address, and HTTPS on any other. */
   host: string;
   /** The name in links and in the hub's certificate, where it is not `host`. Required with `0.0.0.0`. */
   publicName?: string;
-  /** 0 picks a free port. */
-  ports: { seats: number; feed: number; proctors: number };
+}
+
+/** A hub started on the same `directory` carries on where the last one stopped. */
+export interface HubOptions extends RecordsPlace, Address {
+  /** Where proctors connect, if not at the address of seats and staff. It keeps the centre's own name from them. */
+  proctorAddress?: Address;
+  /** 0 picks a free port, as does leaving out `staff`. */
+  ports: { seats: number; feed: number; proctors: number; staff?: number };
+  feed?: FeedSettings;
+  disk?: Partial<DiskLimits>;
   /** The built pages. The default is the package's own. */
   pagesDirectory?: string;
-  /** Takes one line per fault that the hub survived. The default is standard error. */
+  /** Takes one line per fault that the hub survived, and per warning. The default is standard error. */
   log?: (line: string) => void;
 }
 
-export interface SittingOptions extends Partial<Pick<Rules, 'hiding' | 'paperAllowed'>> {
-  /** Proctors see it. */
-  title: string;
-}
-
-export interface Sitting extends Required<SittingOptions> {
+export interface ProctorInvitation extends ProctorAccess {
   id: string;
-}
-
-export interface SeatingOptions extends Partial<Pick<Rules, 'detectorsOff'>> {
-  /** The sitting's id. */
-  sitting: string;
-  seat: string;
-}
-
-/** One candidate at one seat in one sitting. Proctors know it by its pseudonym alone. */
-export interface Attempt {
-  id: string;
-  sitting: string;
-  seat: string;
-  pseudonym: string;
-  rules: Rules;
-}
-
-export interface ProctorInvitation {
-  /** Signs a browser in. The secret is in the fragment, which browsers never send in a request line. */
-  link: string;
-  /** For any MQTT client. `topic` is the filter that covers the whole sitting. */
-  mqtt: { url: string; host: string; port: number; username: string; password: string; topic: string; caFile: string };
+  /** One for each sitting, in the order given. `link` is the first. */
+  links: string[];
   expires: Date;
 }
 
-export interface Hub {
-  readonly urls: { seats: string; feed: string; proctors: string };
-  readonly ports: HubOptions['ports'];
+/** What staff do to a running centre. `actor` is for the audit log; the default is the hub itself. */
+export interface Desk {
+  createSitting(options: SittingOptions, actor?: string): Sitting;
+  /** Starts an attempt at an empty seat, and sends the seat its rules. */
+  seatCandidate(options: SeatingOptions, actor?: string): Attempt;
+  /** Empties a seat. Its flags stay open to review. */
+  finishAttempt(seat: string, actor?: string): void;
+  /** The attempts under way, for staff: this joins seats to pseudonyms. */
+  attempts(): Occupant[];
+  /** Opens a case and has the seat seal its last 30 s. Returns the case's id. */
+  flagByHand(seat: string, actor?: string, note?: string): string;
+  /** The secrets are returned this once, and stored only as hashes. They last 12 hours unless told otherwise. */
+  inviteProctor(
+    sittings: string | string[],
+    options?: { hours?: number; proctor?: string },
+    actor?: string,
+  ): ProctorInvitation;
+  revokeInvitation(id: string, actor?: string): void;
+  /** Cuts the box's connection too. */
+  revokeBox(seat: string, actor?: string): void;
+  eraseCandidate(candidate: string, actor?: string): void;
+}
+
+export interface Hub extends Desk {
+  readonly urls: { seats: string; feed: string; proctors: string; staff: string };
+  readonly ports: Required<HubOptions['ports']>;
   /** The centre CA's certificate, as a PEM file. */
   readonly caFile: string;
-  /** Issues a seat's key and certificate. The hub keeps neither. */
+  readonly records: Records;
+  readonly seats: Pick<SeatSide, 'exchange' | 'clocks' | 'sealRecent'>;
+  /** What `invigil enrol` takes. */
+  boxToken(seat: string, actor?: string): string;
+  /** Enrols a seat that runs on the hub's own machine, as in the demo. The hub does not keep its key. */
   enrolSeat(seat: string): Promise<SeatCredentials>;
-  createSitting(options: SittingOptions): Sitting;
-  /** Starts an attempt at an empty seat, and sends the seat its rules. */
-  seatCandidate(options: SeatingOptions): Attempt;
-  /** Empties a seat. Its flags stay open to review. */
-  finishAttempt(seat: string): void;
-  /** The attempts under way, for staff: this joins seats to pseudonyms. */
-  attempts(): (Attempt & { presence: Presence; status: SeatStatus | null })[];
-  /** The secrets are returned this once, and stored only as hashes. They last 12 hours unless told otherwise. */
-  inviteProctor(sitting: string, options?: { hours?: number }): ProctorInvitation;
+  health(): Pick<Overview, 'disk' | 'feed'>;
   close(): Promise<void>;
 }

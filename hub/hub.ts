@@ -1,37 +1,38 @@
-import { mkdir, rm } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
-import { openDatabase } from '../protocol/database.ts';
-import { feedRoot } from '../protocol/topics.ts';
-import { openAuthority } from '../provisioning/centre-authority.ts';
-import { issueHubCertificate, issueSeatCertificate } from '../provisioning/certificates.ts';
+import { resolve } from 'node:path';
+import { encodeToken } from '../protocol/enrolment.ts';
+import { createSigningRequest, type Identity, issueHubCertificate } from '../provisioning/certificates.ts';
 import { isLoopback, publicNameOf, urlOf } from './addresses.ts';
-import type { Hub, HubOptions } from './api.ts';
-import { startProctorBroker } from './broker/proctor-broker.ts';
-import { startSeatBroker } from './broker/seat-broker.ts';
-import { Feed } from './feed/feed.ts';
-import { startProctorServer } from './http/proctor-server.ts';
-import { Intake } from './sittings/intake.ts';
+import type { Address, Hub, HubOptions } from './api.ts';
+import { theHub } from './audit/events.ts';
+import { centrePort } from './cases/centre-port.ts';
+import { startProctorSide } from './feed/proctor-side.ts';
+import { openRecords } from './records.ts';
+import { startSeatSide } from './seats/seat-side.ts';
+import { diskLimitsSchema } from './settings.ts';
+import { openDesk } from './sittings/desk.ts';
 import { Room } from './sittings/room.ts';
-import { FlagStore } from './store/flags.ts';
-import { InvitationStore } from './store/invitations.ts';
-import { migrations } from './store/migrations.ts';
-import { checkSeatName, SittingStore } from './store/sittings.ts';
+import { startStaffServer } from './staff/server.ts';
+import { DiskWatch } from './vault/disk.ts';
+import { applyRetention } from './vault/erasure.ts';
 
 export type * from './api.ts';
 
 /** How soon a change at a seat reaches the wall. Changes within one tick leave together, in no telling order. */
 const tickMs = 250;
-const defaultInvitationHours = 12;
+/** How soon `invigil revoke`, which is another process, takes effect. */
+const boxReviewMs = 500;
+const diskCheckMs = 2000;
+const retentionMs = 60_000;
 /** This file runs from hub/ under the test runner and from dist/hub/ once built. */
 const builtPages = resolve(import.meta.dirname, import.meta.url.endsWith('.ts') ? '..' : '../..', 'build/ui');
 
 type Closer = () => unknown;
-type OnFault = (doing: string, error: unknown) => void;
 
-/** Starts a centre's hub. If it cannot start, nothing is left open. */
+/** Starts a centre's hub, and creates the centre if its folder is new. If it cannot start, nothing is left open. */
 export async function startHub(options: HubOptions): Promise<Hub> {
   const { log = console.error } = options;
-  const onFault: OnFault = (doing, error) => log(`The hub could not ${doing}: ${String(error).replace(/\s+/g, ' ')}`);
+  const onFault = (doing: string, error: unknown): void =>
+    log(`The hub could not ${doing}: ${String(error).replace(/\s+/g, ' ')}`);
   const closers: Closer[] = [];
   const close = async (): Promise<void> => {
     for (const closer of closers.splice(0).reverse()) {
@@ -43,116 +44,109 @@ export async function startHub(options: HubOptions): Promise<Hub> {
     }
   };
   try {
-    return { ...(await assemble(options, (closer) => closers.push(closer), onFault)), close };
+    return await assemble(options, { atClose: (closer) => closers.push(closer), close, log, onFault });
   } catch (error) {
     await close();
     throw error;
   }
 }
 
-async function assemble(
-  options: HubOptions,
-  atClose: (closer: Closer) => void,
-  onFault: OnFault,
-): Promise<Omit<Hub, 'close'>> {
-  const { directory, host, pagesDirectory = builtPages } = options;
+interface Life {
+  atClose(closer: Closer): void;
+  close(): Promise<void>;
+  log(line: string): void;
+  onFault(doing: string, error: unknown): void;
+}
+
+function identityFor(authority: Identity, address: Address): Promise<Identity> {
+  const name = publicNameOf(address);
+  return issueHubCertificate(
+    authority,
+    isLoopback(address.host) ? [...new Set([name, address.host, 'localhost'])] : [name],
+  );
+}
+
+async function assemble(options: HubOptions, { atClose, close, log, onFault }: Life): Promise<Hub> {
+  const { directory, host, ports, proctorAddress = options, pagesDirectory = builtPages } = options;
   const name = publicNameOf(options);
-  const secure = !isLoopback(host);
+  const records = await openRecords(options);
+  atClose(() => records.database.close());
+  const { authority, boxes, cases } = records;
+  const identity = await identityFor(authority, options);
 
-  const database = openDatabase(join(directory, 'hub.sqlite'), migrations);
-  atClose(() => database.close());
-  const sittings = new SittingStore(database);
-  const flags = new FlagStore(database);
-  const invitations = new InvitationStore(database);
-  const stores = { sittings, flags, invitations };
-
-  const authority = await openAuthority(directory);
-  const { centre, cert: ca, file: caFile } = authority;
-  const identity = await issueHubCertificate(authority, secure ? [name] : [...new Set([name, host, 'localhost'])]);
-
-  const feedEndpoint = { host, port: options.ports.feed };
-  const proctorBroker = await startProctorBroker({ endpoint: feedEndpoint, identity, centre, invitations });
-  atClose(proctorBroker.close);
-  const feed = new Feed(centre, proctorBroker);
-  const room = new Room(stores, feed);
-
-  const onWatch = (sitting: string): void => room.hastenWall(sitting);
-  const app = { centre, secure, pagesDirectory, feed, flags, invitations, onWatch, onFault };
-  const proctorServer = await startProctorServer({ host, port: options.ports.proctors }, identity, app);
-  atClose(proctorServer.close);
-
-  const scratchDirectory = join(directory, 'scratch');
-  await rm(scratchDirectory, { recursive: true, force: true });
-  await mkdir(scratchDirectory);
-  const intake: Intake = new Intake({
-    stores,
-    room,
-    feed,
-    scratchDirectory,
-    sendReceipt: (seat, receipt) => seatBroker.send(seat, 'receipt', receipt),
+  const proctors = await startProctorSide({
+    centre: authority.centre,
+    port: centrePort(records, (actor, { seat }) => desk.flagByHand(seat, actor)),
+    database: records.database,
+    directory,
+    settings: options.feed,
+    listen: {
+      host: proctorAddress.host,
+      publicName: publicNameOf(proctorAddress),
+      ports,
+      identity: await identityFor(authority, proctorAddress),
+      caFile: authority.file,
+      pagesDirectory,
+    },
     onFault,
   });
-  const seatBroker = await startSeatBroker({
-    endpoint: { host, port: options.ports.seats },
-    identity,
-    ca,
-    onMessage: (seat, channel, payload) => intake.take(seat, channel, payload),
-  });
-  atClose(seatBroker.close);
-  atClose(() => intake.close());
+  atClose(() => proctors.close());
+  cases.on('changed', ({ sitting, id }) => proctors.flags([{ sitting, id }]));
+  cases.on('fault', (error) => onFault('re-check an identity', error));
 
-  const sendAssignment = (seat: string): void => {
-    const attempt = room.attemptAt(seat);
-    seatBroker.send(seat, 'assignment', attempt ? { attempt: attempt.id, rules: attempt.rules } : null);
+  const room = new Room(records, proctors);
+  const disk = new DiskWatch(records, diskLimitsSchema.parse(options.disk ?? {}), log);
+  const hasRoomForClips = (): boolean => disk.state.level !== 'full';
+  const endpoint = { host, port: ports.seats };
+  const seats = await startSeatSide({ endpoint, identity, records, room, hasRoomForClips, onFault });
+  atClose(() => seats.close());
+  const desk = openDesk(records, room, seats, proctors);
+
+  const secure = !isLoopback(host);
+  const staffApp = { hub: () => hub, secure, pagesDirectory, onFault };
+  const staff = await startStaffServer({ host, port: ports.staff ?? 0 }, identity, staffApp);
+  atClose(() => staff.close());
+
+  const every = (ms: number, doing: string, work: () => void): void => {
+    const attempt = (): void => {
+      try {
+        work();
+      } catch (error) {
+        onFault(doing, error);
+      }
+    };
+    const timer = setInterval(attempt, ms);
+    atClose(() => clearInterval(timer));
+    attempt();
   };
-  for (const seat of sittings.seats()) sendAssignment(seat);
+  every(tickMs, 'update the wall', () => room.tick());
+  every(tickMs, 'move the cases on', () => cases.sweep());
+  every(boxReviewMs, "review the boxes' certificates", () => seats.review());
+  every(diskCheckMs, 'check its disk', () => disk.check());
+  every(retentionMs, 'apply the retention schedule', () => applyRetention(records));
 
-  const ticker = setInterval(() => {
-    try {
-      room.tick();
-    } catch (error) {
-      onFault('update the wall', error);
-    }
-  }, tickMs);
-  atClose(() => clearInterval(ticker));
-
-  const ports = { seats: seatBroker.port, feed: proctorBroker.port, proctors: proctorServer.port };
   const urls = {
-    seats: urlOf('mqtts', name, ports.seats),
-    feed: urlOf('mqtts', name, ports.feed),
-    proctors: urlOf(secure ? 'https' : 'http', name, ports.proctors),
+    ...proctors.urls,
+    seats: urlOf('mqtts', name, seats.port),
+    staff: urlOf(secure ? 'https' : 'http', name, staff.port),
   };
-  return {
-    ports,
+  const hub: Hub = {
+    ...desk,
     urls,
-    caFile,
+    ports: { ...proctors.ports, seats: seats.port, staff: staff.port },
+    caFile: authority.file,
+    records,
+    seats,
+    close,
+    health: () => ({ disk: disk.state, feed: proctors.health() }),
+    boxToken: (seat, actor = theHub) =>
+      encodeToken({ url: urls.staff, ca: authority.cert, secret: boxes.issueToken(actor, seat) }),
     async enrolSeat(seat) {
-      checkSeatName(seat);
-      return { seat, url: urls.seats, ca, ...(await issueSeatCertificate(authority, seat)) };
-    },
-    createSitting: (sitting) => sittings.create(sitting),
-    seatCandidate(seating) {
-      const attempt = sittings.seat(seating);
-      room.admit(attempt);
-      sendAssignment(attempt.seat);
-      return attempt;
-    },
-    finishAttempt(seat) {
-      const attempt = room.attemptAt(seat);
-      if (!attempt) return;
-      sittings.finish(attempt.id);
-      room.release(attempt);
-      sendAssignment(seat);
-    },
-    attempts: () => room.occupants(),
-    inviteProctor(sitting, { hours = defaultInvitationHours } = {}) {
-      const { invitation: username, token, password, expiresMs } = invitations.invite(sittings.get(sitting).id, hours);
-      const topic = `${feedRoot(centre, sitting)}/#`;
-      return {
-        link: `${urls.proctors}/#${token}`,
-        mqtt: { url: urls.feed, host: name, port: ports.feed, username, password, topic, caFile },
-        expires: new Date(expiresMs),
-      };
+      const { key, signingRequest } = await createSigningRequest();
+      const issued = await boxes.enrol(boxes.issueToken(theHub, seat), signingRequest);
+      if (!issued) throw new Error(`Seat ${seat} was enrolled twice at once`);
+      return { ...issued, key, url: urls.seats, ca: authority.cert };
     },
   };
+  return hub;
 }

@@ -16,6 +16,8 @@ export function openDatabase(file: string, migrations: readonly string[]): Datab
     // A receipt promises that a commit outlives a power cut.
     database.pragma('synchronous = FULL');
     database.pragma('foreign_keys = ON');
+    // What is deleted is overwritten, so that erasure leaves nothing in the file's free pages.
+    database.pragma('secure_delete = ON');
     migrate(database, migrations);
     return database;
   } catch (error) {
@@ -30,6 +32,7 @@ function migrate(database: Database, migrations: readonly string[]): void {
   if (version > migrations.length) {
     throw new UserError(`${database.name} was written by a newer Invigil. Upgrade, or use another folder.`);
   }
+  if (version === migrations.length) return;
   database.transaction(() => {
     for (const migration of migrations.slice(version)) database.exec(migration);
     database.pragma(`user_version = ${migrations.length}`);

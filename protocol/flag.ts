@@ -35,3 +35,10 @@ export const flagSchema = z.object({
   models: z.record(z.string().max(40), z.string().max(60)),
 });
 export type Flag = z.infer<typeof flagSchema>;
+
+/** What a proctor may see: a seat's flag, or one raised by hand. */
+export const reviewFlagSchema = flagSchema.extend({ kind: z.enum([...flagKinds, 'manual']) });
+export type ReviewFlag = z.infer<typeof reviewFlagSchema>;
+
+/** Whatever opens a case. A `proxy` flag is for staff alone. */
+export type CaseFlag = Omit<Flag, 'kind'> & { kind: ReviewFlag['kind'] | 'proxy' };

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { calibrationGradeSchema } from './calibration.ts';
 import { flagSchema } from './flag.ts';
-import { hidingModeSchema, rulesSchema } from './rules.ts';
+import { type HidingMode, hidingModeSchema, rulesSchema } from './rules.ts';
 
 /** A seat's name is a topic level and a certificate's subject, so it has no character that is special to either. */
 export const seatNameSchema = z.string().regex(/^[A-Za-z0-9][A-Za-z0-9_-]{0,31}$/);
@@ -16,14 +16,20 @@ export const seatCredentialsSchema = z.object({
 });
 export type SeatCredentials = z.infer<typeof seatCredentialsSchema>;
 
+/** The public half of an age key (age-encryption.org). It seals, and cannot open. */
+export const publicKeySchema = z.string().regex(/^age1[0-9a-z]{58}$/);
+
 export const liveFrameSize = { width: 320, height: 240 } as const;
 /** Ten times a typical avatar frame. */
 export const maxFrameBytes = 64 * 1024;
 /** Minutes of hidden video, yet little enough that a flag queued behind it waits under a second on a LAN. */
 export const maxClipBytes = 8 * 1024 * 1024;
 
-/** Who sits here now, as an opaque attempt, and under which rules. Null while the seat is empty. */
-export const assignmentSchema = z.object({ attempt: z.uuid(), rules: rulesSchema });
+/** A clip's limit, with room for the 16 bytes that sealing adds to every 64 KiB, and for its own header. */
+export const maxBodyBytes = maxClipBytes + 4096;
+
+/** Who sits here now, as an opaque attempt, and under which rules. Plain clips are sealed to `clipKey`. */
+export const assignmentSchema = z.object({ attempt: z.uuid(), rules: rulesSchema, clipKey: publicKeySchema });
 export type Assignment = z.infer<typeof assignmentSchema>;
 
 export const seatStatusSchema = z.object({
@@ -38,17 +44,35 @@ export type SeatStatus = z.infer<typeof seatStatusSchema>;
 /** Up to the year 2286, which rules out milliseconds sent by mistake. */
 const secondsSince1970 = z.number().min(0).max(1e10);
 
+/** A reading of a seat's clock. Readings of one `run` lie on one steady line, whatever the system's clock does. */
+export const clockReadingSchema = z.object({ run: z.number(), at: secondsSince1970 });
+export type ClockReading = z.infer<typeof clockReadingSchema>;
+
 export const liveFlagSchema = flagSchema
   .extend({ start: secondsSince1970, end: secondsSince1970.nullable() })
   .refine(({ start, end }) => end === null || end >= start, 'A flag cannot end before it starts');
 
+/** An avatar clip travels as it is. A mask or blur clip is sealed to the hub's key, and a plain one to the clip key. */
 export const clipHeaderSchema = z
-  .object({ flagId: z.uuid(), mode: hidingModeSchema, start: secondsSince1970, end: secondsSince1970 })
+  .object({
+    flagId: z.uuid(),
+    mode: hidingModeSchema.or(z.literal('plain')),
+    start: secondsSince1970,
+    end: secondsSince1970,
+  })
   .refine(({ start, end }) => end >= start, 'A clip cannot end before it starts');
 export type ClipHeader = z.infer<typeof clipHeaderSchema>;
-export type HiddenClip = ClipHeader & { mp4: Uint8Array };
+export type HiddenClip = ClipHeader & { mode: HidingMode; mp4: Uint8Array };
 
-export const refusalSchema = z.enum(['malformed', 'unknown-attempt', 'unknown-flag', 'wrong-mode', 'not-h264']);
+export const refusalSchema = z.enum([
+  'malformed',
+  'unknown-attempt',
+  'unknown-flag',
+  'wrong-mode',
+  'not-h264',
+  'not-sealed',
+  'over-limit',
+]);
 export type Refusal = z.infer<typeof refusalSchema>;
 
 /** Sent after the hub's commit, or with `refused` when sending the same message again could not help. */
@@ -61,9 +85,15 @@ export const seatMessageSchemas = {
   /** The seat's last will. */
   offline: z.object({}),
   frame: z.object({ attempt: z.uuid(), mode: hidingModeSchema }),
-  flag: z.object({ delivery: z.uuid(), attempt: z.uuid().nullable(), flag: liveFlagSchema }),
-  clip: z.object({ delivery: z.uuid(), clip: clipHeaderSchema }),
-  assignment: assignmentSchema.nullable(),
+  /** `clock` is the seat's clock when the message was made, which may have been before a restart. */
+  flag: z.object({ delivery: z.uuid(), clock: clockReadingSchema, attempt: z.uuid().nullable(), flag: liveFlagSchema }),
+  clip: z.object({ delivery: z.uuid(), clock: clockReadingSchema, clip: clipHeaderSchema }),
+  /** A request that goes through the outbox. Any body is sealed to the hub's key. */
+  submission: z.object({ delivery: z.uuid(), kind: z.string(), content: z.unknown() }),
+  /** Sent on connecting and every few seconds. */
+  clock: clockReadingSchema,
+  /** `assignment` is null while the seat is empty. */
+  assignment: z.object({ hubKey: publicKeySchema, assignment: assignmentSchema.nullable() }),
   receipt: receiptSchema,
 };
 export type SeatChannel = keyof typeof seatMessageSchemas;

@@ -1,5 +1,14 @@
-export const channelsFromSeat = ['status', 'offline', 'frame', 'flag', 'clip'] as const;
-export const channelsToSeat = ['assignment', 'receipt'] as const;
+export const channelsFromSeat = [
+  'status',
+  'offline',
+  'frame',
+  'flag',
+  'clip',
+  'submission',
+  'clock',
+  'to-hub',
+] as const;
+export const channelsToSeat = ['assignment', 'receipt', 'to-seat'] as const;
 export type ChannelFromSeat = (typeof channelsFromSeat)[number];
 export type ChannelToSeat = (typeof channelsToSeat)[number];
 

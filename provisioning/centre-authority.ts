@@ -1,8 +1,9 @@
 import { createPrivateKey, X509Certificate } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { readFile, rename, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { UserError } from '../protocol/user-error.ts';
+import { writeWhole } from '../protocol/write-whole.ts';
 import { createAuthority, type Identity } from './certificates.ts';
 
 export interface CentreAuthority extends Identity {
@@ -19,8 +20,8 @@ export async function openAuthority(directory: string): Promise<CentreAuthority>
   if (!existsSync(file)) {
     const { cert, key } = await createAuthority();
     // The certificate goes last, so that a crash cannot leave one without its key.
-    await writeWhole(keyFile, key, 0o600);
-    await writeWhole(file, cert, 0o644);
+    writeWhole(keyFile, key, 0o600);
+    writeWhole(file, cert, 0o644);
   }
   try {
     const [cert, key] = await Promise.all([readFile(file, 'utf8'), readFile(keyFile, 'utf8')]);
@@ -32,9 +33,4 @@ export async function openAuthority(directory: string): Promise<CentreAuthority>
       cause,
     });
   }
-}
-
-async function writeWhole(file: string, text: string, mode: number): Promise<void> {
-  await writeFile(`${file}.part`, text, { mode, flush: true });
-  await rename(`${file}.part`, file);
 }

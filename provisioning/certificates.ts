@@ -10,6 +10,8 @@ export interface Identity {
 }
 
 const algorithm = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
+/** RFC 9336. */
+const documentSigning = '1.3.6.1.5.5.7.3.36';
 const dayMs = 86_400_000;
 const authorityDays = 3650;
 /** An academic year and its resits, and under the 398 days that browsers accept. */
@@ -31,7 +33,7 @@ export async function createAuthority(): Promise<Identity> {
       await x509.SubjectKeyIdentifierExtension.create(keys.publicKey),
     ],
   });
-  return toIdentity(certificate, keys);
+  return { cert: pem(certificate), key: privatePem(keys) };
 }
 
 /** Good only for serving, under the given host names and addresses. */
@@ -42,10 +44,40 @@ export function issueHubCertificate(authority: Identity, names: string[]): Promi
   ]);
 }
 
-/** Good only for connecting, so that a stolen seat cannot pose as the hub. */
-export function issueSeatCertificate(authority: Identity, seat: string, days: number = boxDays): Promise<Identity> {
-  return issue(authority, [{ OU: ['seat'] }, { CN: [seat] }], days, [
-    new x509.ExtendedKeyUsageExtension([x509.ExtendedKeyUsage.clientAuth]),
+/** A new key, which stays on the box, and the request that the hub turns into its certificate. */
+export async function createSigningRequest(): Promise<{ key: string; signingRequest: string }> {
+  const keys = await generateKeys();
+  const request = await x509.Pkcs10CertificateRequestGenerator.create({ keys, signingAlgorithm: algorithm });
+  return { key: privatePem(keys), signingRequest: request.toString('pem') };
+}
+
+/**
+ * Good only for connecting, so that a stolen seat cannot pose as the hub. Only the request's key is used: the hub
+ * alone says which seat it is. Null when the request is not genuine.
+ */
+export async function certifySeat(
+  authority: Identity,
+  seat: string,
+  signingRequest: string,
+  days: number = boxDays,
+): Promise<string | null> {
+  const key = await provenKey(signingRequest).catch(() => null);
+  if (!key) return null;
+  const usage = new x509.ExtendedKeyUsageExtension([x509.ExtendedKeyUsage.clientAuth]);
+  return certify(authority, key, [{ OU: ['seat'] }, { CN: [seat] }], days, [usage]);
+}
+
+async function provenKey(signingRequest: string): Promise<webcrypto.CryptoKey | null> {
+  const request = new x509.Pkcs10CertificateRequest(signingRequest);
+  return (await request.verify()) ? request.publicKey.export(algorithm, ['verify']) : null;
+}
+
+export const evidenceSubject = 'OU=evidence\nCN=Invigil hub';
+
+/** Signs evidence packs. Its use rules out both ends of a connection. */
+export function issueEvidenceCertificate(authority: Identity): Promise<Identity> {
+  return issue(authority, [{ OU: ['evidence'] }, { CN: ['Invigil hub'] }], authorityDays, [
+    new x509.ExtendedKeyUsageExtension([documentSigning]),
   ]);
 }
 
@@ -60,13 +92,23 @@ async function issue(
   days: number,
   extensions: x509.Extension[],
 ): Promise<Identity> {
+  const keys = await generateKeys();
+  return { cert: await certify(authority, keys.publicKey, subject, days, extensions), key: privatePem(keys) };
+}
+
+async function certify(
+  authority: Identity,
+  publicKey: webcrypto.CryptoKey,
+  subject: x509.JsonName,
+  days: number,
+  extensions: x509.Extension[],
+): Promise<string> {
   const issuer = new x509.X509Certificate(authority.cert);
   const issuerKey = x509.PemConverter.decodeFirst(authority.key);
-  const keys = await generateKeys();
   const certificate = await x509.X509CertificateGenerator.create({
     subject,
     issuer: issuer.subjectName,
-    publicKey: keys.publicKey,
+    publicKey,
     signingKey: await webcrypto.subtle.importKey('pkcs8', issuerKey, algorithm, false, ['sign']),
     signingAlgorithm: algorithm,
     ...validity(days),
@@ -77,7 +119,7 @@ async function issue(
       ...extensions,
     ],
   });
-  return toIdentity(certificate, keys);
+  return pem(certificate);
 }
 
 function generateKeys(): Promise<webcrypto.CryptoKeyPair> {
@@ -89,7 +131,10 @@ function validity(days: number): { notBefore: Date; notAfter: Date } {
   return { notBefore: new Date(now - backdatingDays * dayMs), notAfter: new Date(now + days * dayMs) };
 }
 
-function toIdentity(certificate: x509.X509Certificate, keys: webcrypto.CryptoKeyPair): Identity {
-  const key = KeyObject.from(keys.privateKey).export({ type: 'pkcs8', format: 'pem' }).toString();
-  return { cert: `${certificate.toString('pem')}\n`, key };
+function pem(certificate: x509.X509Certificate): string {
+  return `${certificate.toString('pem')}\n`;
+}
+
+function privatePem(keys: webcrypto.CryptoKeyPair): string {
+  return KeyObject.from(keys.privateKey).export({ type: 'pkcs8', format: 'pem' }).toString();
 }

@@ -1,23 +1,17 @@
 import { type Presence, wallIntervalMs } from '../../protocol/feed-messages.ts';
-import type { SeatMessage, SeatStatus } from '../../protocol/seat-messages.ts';
-import type { Attempt } from '../api.ts';
-import type { Feed } from '../feed/feed.ts';
-import type { FlagStore } from '../store/flags.ts';
-import type { InvitationStore } from '../store/invitations.ts';
-import type { SittingStore } from '../store/sittings.ts';
+import type { SeatMessage } from '../../protocol/seat-messages.ts';
+import type { Attempt, Occupant } from '../../protocol/staff.ts';
+import type { ProctorSide } from '../feed/proctor-side.ts';
+import type { Records } from '../records.ts';
 import { presenceOf, type Signs } from './presence.ts';
 
 /** Twice the rate that seats should send at. Anything faster is dropped. */
 const minFrameGapMs = 100;
 const finished: Presence = { state: 'finished', cause: null, calibration: null };
 
-export interface Stores {
-  sittings: SittingStore;
-  flags: FlagStore;
-  invitations: InvitationStore;
-}
+type Feed = Pick<ProctorSide, 'wall' | 'frame'>;
 
-interface Occupant {
+interface Seated {
   attempt: Attempt;
   signs?: Signs;
   /** As proctors were last told. */
@@ -26,16 +20,16 @@ interface Occupant {
 
 /** Who is at which seat right now and whether they are monitored, kept up to date on the feed. */
 export class Room {
-  readonly #stores: Stores;
+  readonly #records: Records;
   readonly #feed: Feed;
-  readonly #occupants = new Map<string, Occupant>();
+  readonly #occupants = new Map<string, Seated>();
   /** When each watched sitting's wall is next due. */
   readonly #wallDueMs = new Map<string, number>();
 
-  constructor(stores: Stores, feed: Feed) {
-    this.#stores = stores;
+  constructor(records: Records, feed: Feed) {
+    this.#records = records;
     this.#feed = feed;
-    for (const attempt of stores.sittings.attemptsUnderWay()) this.admit(attempt);
+    for (const attempt of records.sittings.attemptsUnderWay()) this.admit(attempt);
   }
 
   admit(attempt: Attempt): void {
@@ -44,7 +38,7 @@ export class Room {
 
   release({ id, seat, sitting }: Attempt): void {
     this.#occupants.delete(seat);
-    this.#feed.flags(this.#stores.flags.interrupt(id));
+    this.#records.cases.interrupt(id);
     this.hastenWall(sitting);
   }
 
@@ -52,7 +46,7 @@ export class Room {
     return this.#occupants.get(seat)?.attempt;
   }
 
-  occupants(): (Attempt & { presence: Presence; status: SeatStatus | null })[] {
+  occupants(): Occupant[] {
     return [...this.#occupants.values()].map(({ attempt, signs }) => ({
       ...attempt,
       presence: presenceOf(signs, performance.now()),
@@ -83,27 +77,21 @@ export class Room {
 
   /** Has the wall go out on the next tick. */
   hastenWall(sitting: string): void {
-    if (this.#wallDueMs.has(sitting)) this.#wallDueMs.set(sitting, 0);
+    this.#wallDueMs.delete(sitting);
   }
 
   /** Notices changes and silences, and sends the walls that are due. Call it a few times a second. */
   tick(): void {
     const nowMs = performance.now();
     for (const occupant of this.#occupants.values()) this.#review(occupant, presenceOf(occupant.signs, nowMs));
-    const watched = this.#stores.invitations.watchedSittings();
-    for (const sitting of new Set([...watched, ...this.#wallDueMs.keys()])) {
-      const dueMs = this.#wallDueMs.get(sitting);
-      // The broker's memory does not outlast the hub, so a newly watched sitting's flags are sent again.
-      if (dueMs === undefined) this.#feed.flags(this.#stores.flags.inSitting(sitting));
-      else if (dueMs > nowMs) continue;
+    for (const sitting of this.#records.invitations.watchedSittings()) {
+      if ((this.#wallDueMs.get(sitting) ?? 0) > nowMs) continue;
       this.#sendWall(sitting);
-      // The wall after the last invitation expires is the one that makes the broker drop its proctors.
-      if (watched.includes(sitting)) this.#wallDueMs.set(sitting, nowMs + wallIntervalMs);
-      else this.#wallDueMs.delete(sitting);
+      this.#wallDueMs.set(sitting, nowMs + wallIntervalMs);
     }
   }
 
-  #review(occupant: Occupant, presence: Presence): void {
+  #review(occupant: Seated, presence: Presence): void {
     const { shown, attempt } = occupant;
     if (
       shown?.state === presence.state &&
@@ -114,11 +102,11 @@ export class Room {
     }
     occupant.shown = presence;
     this.hastenWall(attempt.sitting);
-    if (presence.cause === 'no-signal') this.#feed.flags(this.#stores.flags.interrupt(attempt.id));
+    if (presence.cause === 'no-signal') this.#records.cases.interrupt(attempt.id);
   }
 
   #sendWall(sitting: string): void {
-    const { sittings } = this.#stores;
+    const { sittings } = this.#records;
     const candidates = sittings.attemptsIn(sitting).map(({ id, seat, pseudonym }) => {
       const occupant = this.#occupants.get(seat);
       return { pseudonym, ...(occupant?.attempt.id === id ? presenceOf(occupant.signs, performance.now()) : finished) };

@@ -1,21 +1,14 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import type { Database } from '../../protocol/database.ts';
+import type { Invitation } from '../../protocol/staff.ts';
 import { UserError } from '../../protocol/user-error.ts';
+import { newSecret, sha256 } from '../access/secrets.ts';
 
 /** A week covers the review that follows a sitting; a longer-lived link is a standing risk. */
 const maxHours = 7 * 24;
+const live = 'FROM invitations JOIN invited_sittings ON invitation = id WHERE expires_ms > ?';
 
-/** What a proctor may do: watch and review one sitting, until a set time. */
-export interface Grant {
-  invitation: string;
-  sitting: string;
-  expiresMs: number;
-}
-
-const newSecret = (): string => randomBytes(24).toString('base64url');
-/** The secrets are 192 random bits, so a fast hash is as safe as a slow one. */
-const hash = (secret: string): string => createHash('sha256').update(secret).digest('hex');
-
+/** What a proctor may do: watch and review the named sittings, until a set time. */
 export class InvitationStore {
   readonly #database: Database;
 
@@ -23,57 +16,46 @@ export class InvitationStore {
     this.#database = database;
   }
 
-  invite(sitting: string, hours: number): Grant & { token: string; password: string } {
+  invite(sittings: string[], proctor: string, hours: number): { id: string; password: string; expiresMs: number } {
     if (!(hours > 0 && hours <= maxHours)) {
       throw new UserError(`An invitation cannot last ${hours} hours. Choose more than 0 and up to ${maxHours}.`);
     }
-    const invitation = `proctor-${randomBytes(6).toString('hex')}`;
+    const [id, password] = [`proctor-${randomBytes(6).toString('hex')}`, newSecret()];
     const expiresMs = Math.round(Date.now() + hours * 3_600_000);
-    // In hex, a password never starts with "-", which a command line would take for an option.
-    const [token, password] = [newSecret(), randomBytes(24).toString('hex')];
-    this.#database
-      .prepare('INSERT INTO invitations VALUES (?, ?, ?, ?, ?)')
-      .run(invitation, sitting, hash(token), hash(password), expiresMs);
-    return { invitation, sitting, expiresMs, token, password };
+    this.#database.prepare('INSERT INTO invitations VALUES (?, ?, ?, ?)').run(id, proctor, sha256(password), expiresMs);
+    const insert = this.#database.prepare('INSERT OR IGNORE INTO invited_sittings VALUES (?, ?)');
+    for (const sitting of sittings) insert.run(id, sitting);
+    return { id, password, expiresMs };
   }
 
-  byToken(token: string): Grant | undefined {
-    return this.#grant('token_hash = ?', hash(token));
+  /** False when there is no such invitation. */
+  revoke(id: string): boolean {
+    return this.#database.prepare('UPDATE invitations SET expires_ms = 0 WHERE id = ?').run(id).changes > 0;
   }
 
-  byPassword(username: string, password: string): Grant | undefined {
-    return this.#grant('id = ? AND password_hash = ?', username, hash(password));
+  checkPassword(id: string, password: string): boolean {
+    return this.#sittings('AND id = ? AND password_hash = ?', id, sha256(password)).length > 0;
   }
 
-  bySession(secret: string): Grant | undefined {
-    return this.#grant('id = (SELECT invitation FROM sessions WHERE secret_hash = ?)', hash(secret));
-  }
-
-  /** Returns the session's secret. */
-  openSession({ invitation }: Grant): string {
-    const secret = newSecret();
-    this.#database.prepare('INSERT INTO sessions VALUES (?, ?)').run(hash(secret), invitation);
-    return secret;
-  }
-
-  closeSession(secret: string): void {
-    this.#database.prepare('DELETE FROM sessions WHERE secret_hash = ?').run(hash(secret));
+  sittingsOf(id: string): string[] {
+    return this.#sittings('AND id = ?', id);
   }
 
   /** The sittings that some proctor may watch now. */
   watchedSittings(): string[] {
+    return this.#sittings('');
+  }
+
+  current(): Invitation[] {
     return this.#database
-      .prepare<[number], string>('SELECT DISTINCT sitting FROM invitations WHERE expires_ms > ?')
-      .pluck()
+      .prepare<[number], Invitation>(`SELECT id, proctor, sitting, expires_ms AS expiresMs ${live}`)
       .all(Date.now());
   }
 
-  #grant(condition: string, ...values: string[]): Grant | undefined {
+  #sittings(condition: string, ...values: string[]): string[] {
     return this.#database
-      .prepare<unknown[], Grant>(
-        `SELECT id AS invitation, sitting, expires_ms AS expiresMs FROM invitations
-         WHERE expires_ms > ? AND ${condition}`,
-      )
-      .get(Date.now(), ...values);
+      .prepare<unknown[], string>(`SELECT DISTINCT sitting ${live} ${condition}`)
+      .pluck()
+      .all(Date.now(), ...values);
   }
 }

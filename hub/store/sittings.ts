@@ -1,26 +1,18 @@
 import { randomUUID } from 'node:crypto';
-import { z } from 'zod';
 import type { Database } from '../../protocol/database.ts';
 import { rulesSchema } from '../../protocol/rules.ts';
 import { seatNameSchema } from '../../protocol/seat-messages.ts';
+import { type Attempt, type Sitting, type SittingOptions, sittingSchema } from '../../protocol/staff.ts';
 import { UserError } from '../../protocol/user-error.ts';
-import type { Attempt, SeatingOptions, Sitting, SittingOptions } from '../api.ts';
 import { drawPseudonym } from '../sittings/pseudonym.ts';
-
-const sittingSchema = rulesSchema.omit({ detectorsOff: true }).extend({ title: z.string().trim().min(1).max(120) });
-
-function checked<Value>(schema: z.ZodType<Value>, input: unknown): Value {
-  const { data, error } = schema.safeParse(input);
-  if (error) throw new UserError(`Correct the value of ${error.issues[0].path.join('.')}. ${error.issues[0].message}.`);
-  return data;
-}
+import { checked } from './checked.ts';
 
 export function checkSeatName(seat: string): void {
   if (seatNameSchema.safeParse(seat).success) return;
   throw new UserError(`${JSON.stringify(seat)} cannot name a seat. Use up to 32 letters, digits, "-" and "_".`);
 }
 
-/** Sittings and their attempts. Only here are seats joined to pseudonyms. */
+/** Sittings and their attempts. Only here are seats and candidates joined to pseudonyms. */
 export class SittingStore {
   readonly #database: Database;
 
@@ -31,37 +23,43 @@ export class SittingStore {
   create(options: SittingOptions): Sitting {
     const sitting = { id: randomUUID(), ...checked(sittingSchema, options) };
     this.#database
-      .prepare('INSERT INTO sittings VALUES (?, ?, ?, ?)')
-      .run(sitting.id, sitting.title, sitting.hiding, Number(sitting.paperAllowed));
+      .prepare('INSERT INTO sittings VALUES (?, ?, ?, ?, ?)')
+      .run(sitting.id, sitting.title, sitting.hiding, Number(sitting.paperAllowed), Number(sitting.clipsOnly));
     return sitting;
   }
 
   get(id: string): Sitting {
-    const row = this.#database
-      .prepare<[string], Sitting>('SELECT id, title, hiding, paper_allowed AS paperAllowed FROM sittings WHERE id = ?')
-      .get(id);
-    if (!row) throw new UserError(`There is no sitting ${JSON.stringify(id)}. Create it first.`);
-    return { ...row, paperAllowed: Boolean(row.paperAllowed) };
+    const [sitting] = this.#sittings('WHERE id = ?', id);
+    if (!sitting) throw new UserError(`There is no sitting ${JSON.stringify(id)}. Create it first.`);
+    return sitting;
   }
 
-  seat({ sitting, seat, detectorsOff }: SeatingOptions): Attempt {
+  /** Newest first. */
+  all(): Sitting[] {
+    return this.#sittings('ORDER BY rowid DESC');
+  }
+
+  seat(seating: Pick<Attempt, 'sitting' | 'seat' | 'candidate'>, detectorsOff?: readonly string[]): Attempt {
+    const { sitting, seat, candidate } = seating;
     checkSeatName(seat);
     const rules = checked(rulesSchema, { ...this.get(sitting), detectorsOff });
-    if (this.#attempts('seat = ? AND NOT finished', seat).length > 0) {
+    if (this.#attempts('seat = ? AND finished_ms IS NULL', seat).length > 0) {
       throw new UserError(`Seat ${seat} is occupied. Finish that attempt first, or choose another seat.`);
     }
+    const [elsewhere] = this.#attempts('candidate = ? AND finished_ms IS NULL', candidate);
+    if (elsewhere) throw new UserError(`That candidate is at seat ${elsewhere.seat}. Finish that attempt first.`);
     const pseudonym = drawPseudonym(
       (name) => this.#attempts('sitting = ? AND pseudonym = ?', sitting, name).length > 0,
     );
-    const id = randomUUID();
+    const [id, startedMs] = [randomUUID(), Date.now()];
     this.#database
-      .prepare('INSERT INTO attempts (id, sitting, seat, pseudonym, rules) VALUES (?, ?, ?, ?, ?)')
-      .run(id, sitting, seat, pseudonym, JSON.stringify(rules));
-    return { id, sitting, seat, pseudonym, rules };
+      .prepare('INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, NULL)')
+      .run(id, sitting, candidate, seat, pseudonym, JSON.stringify(rules), startedMs);
+    return { id, sitting, candidate, seat, pseudonym, rules, startedMs, finishedMs: null };
   }
 
   finish(attempt: string): void {
-    this.#database.prepare('UPDATE attempts SET finished = 1 WHERE id = ?').run(attempt);
+    this.#database.prepare('UPDATE attempts SET finished_ms = ? WHERE id = ?').run(Date.now(), attempt);
   }
 
   attempt(id: string): Attempt | undefined {
@@ -72,19 +70,28 @@ export class SittingStore {
     return this.#attempts('sitting = ?', sitting);
   }
 
-  attemptsUnderWay(): Attempt[] {
-    return this.#attempts('NOT finished');
+  attemptsOf(candidate: string): Attempt[] {
+    return this.#attempts('candidate = ?', candidate);
   }
 
-  /** Every seat that has ever had an attempt. */
-  seats(): string[] {
-    return this.#database.prepare<[], string>('SELECT DISTINCT seat FROM attempts').pluck().all();
+  attemptsUnderWay(): Attempt[] {
+    return this.#attempts('finished_ms IS NULL');
+  }
+
+  #sittings(clause: string, ...values: string[]): Sitting[] {
+    return this.#database
+      .prepare<string[], Sitting>(
+        `SELECT id, title, hiding, paper_allowed AS paperAllowed, clips_only AS clipsOnly FROM sittings ${clause}`,
+      )
+      .all(...values)
+      .map((row) => ({ ...row, paperAllowed: Boolean(row.paperAllowed), clipsOnly: Boolean(row.clipsOnly) }));
   }
 
   #attempts(condition: string, ...values: string[]): Attempt[] {
     return this.#database
       .prepare<string[], Omit<Attempt, 'rules'> & { rules: string }>(
-        `SELECT id, sitting, seat, pseudonym, rules FROM attempts WHERE ${condition}`,
+        `SELECT id, sitting, candidate, seat, pseudonym, rules, started_ms AS startedMs, finished_ms AS finishedMs
+         FROM attempts WHERE ${condition}`,
       )
       .all(...values)
       .map((row) => ({ ...row, rules: JSON.parse(row.rules) }));

@@ -1,0 +1,18 @@
+import { Command } from 'commander';
+import { directoryOption } from './hub-options.ts';
+import { untilStopped } from './until-stopped.ts';
+
+export const hubCommand = new Command('hub')
+  .description("run the centre's hub: the seats' broker, the staff console and the proctors' feed")
+  .addOption(directoryOption())
+  .addHelpText('after', '\nSettings are in hub.json in that folder; docs/hub.md lists them.')
+  .action(({ directory }: { directory: string }) =>
+    untilStopped(async () => {
+      const settings = (await import('../hub/init.ts')).readCentre(directory);
+      const { urls, close } = await (await import('../hub/hub.ts')).startHub(settings);
+      console.log(
+        `Staff console: ${urls.staff}\nSeats: ${urls.seats}\nProctor page: ${urls.proctors}\nFeed: ${urls.feed}`,
+      );
+      return { stop: close };
+    }),
+  );

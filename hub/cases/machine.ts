@@ -1,0 +1,81 @@
+import { type Decision, type Referral, type Retention, reopenDays, type Standing } from '../../protocol/cases.ts';
+import type { Verdict } from '../../protocol/feed-messages.ts';
+
+export const dayMs = 86_400_000;
+/** A re-check is a few crops and their embedding. A proctor should not wait longer for one that has stalled. */
+export const recheckLimitMs = 3000;
+/** A flag with no verdict goes to staff after this, while the candidate is probably still in the room. */
+export const reviewLimitMs = 30 * 60_000;
+
+export type RecheckResult = 'same-person' | 'proxy' | 'not-possible' | 'timed-out';
+
+export type CaseEvent =
+  | { type: 'rechecked'; result: RecheckResult }
+  | { type: 'verdict'; verdict: Verdict }
+  | { type: 'unreviewed' }
+  /** An officer opens the plain clip, alone or in a pack. */
+  | { type: 'opened'; inPack: boolean }
+  | { type: 'decided'; decision: Decision }
+  | { type: 'reopened' }
+  | { type: 'held'; held: boolean }
+  | { type: 'expired' };
+
+export type CaseRefusal = 'wrong-state' | 'technical-fault' | 'too-late';
+
+export function openCase(technical: boolean, nowMs: number): Standing {
+  const untouched = { onFeed: false, verdict: null, referral: null, takenUp: false, decision: null, held: false };
+  return { state: 'rechecking', sinceMs: nowMs, technical, ...untouched };
+}
+
+/** The whole workflow: flag, identity re-check, then proxy or proctor's review, then an officer's decision. */
+export function advance(now: Standing, event: CaseEvent, nowMs: number): Standing | CaseRefusal {
+  const { state } = now;
+  const to = (changes: Partial<Standing>): Standing => ({ ...now, sinceMs: nowMs, ...changes });
+  const refer = (referral: Referral, changes: Partial<Standing> = {}): Standing =>
+    to({ state: 'referred', referral, decision: null, ...changes });
+  const isClosed = state === 'dismissed' || state === 'decided';
+  if (state === 'expired') return 'too-late';
+
+  switch (event.type) {
+    case 'rechecked':
+      // A proxy found after the re-check timed out still goes to staff, and leaves the feed.
+      if (event.result === 'proxy' && state !== 'decided') return refer('proxy', { onFeed: false, technical: false });
+      return state === 'rechecking' ? to({ state: 'review', onFeed: true }) : 'wrong-state';
+    case 'verdict': {
+      const { verdict } = event;
+      if (!now.onFeed || now.takenUp) return 'wrong-state';
+      if (verdict === 'confirmed' && now.technical) return 'technical-fault';
+      return verdict === 'dismissed'
+        ? to({ state: 'dismissed', verdict, referral: null })
+        : refer(verdict, { verdict });
+    }
+    case 'unreviewed':
+      return state === 'review' ? refer('unreviewed') : 'wrong-state';
+    case 'opened':
+      return state === 'referred' || state === 'decided' ? { ...now, takenUp: true } : 'wrong-state';
+    case 'decided':
+      if (state !== 'referred') return 'wrong-state';
+      if (event.decision === 'upheld' && now.technical) return 'technical-fault';
+      return to({ state: 'decided', decision: event.decision, takenUp: true });
+    case 'reopened':
+      if (!isClosed) return 'wrong-state';
+      if (now.decision !== 'upheld' && !now.held && nowMs >= now.sinceMs + reopenDays * dayMs) return 'too-late';
+      return refer('reopened', { takenUp: true });
+    case 'held':
+      return { ...now, held: event.held };
+    case 'expired':
+      return isClosed && !now.held ? to({ state: 'expired', onFeed: false }) : 'wrong-state';
+  }
+}
+
+/** What the passing of time does to a case, and when. Null while only a person can move it. */
+export function nextDue(now: Standing, retention: Retention): { atMs: number; event: CaseEvent } | null {
+  const after = (ms: number, event: CaseEvent): { atMs: number; event: CaseEvent } => ({
+    atMs: now.sinceMs + ms,
+    event,
+  });
+  if (now.state === 'rechecking') return after(recheckLimitMs, { type: 'rechecked', result: 'timed-out' });
+  if (now.state === 'review') return after(reviewLimitMs, { type: 'unreviewed' });
+  if (now.held || now.state === 'referred' || now.state === 'expired') return null;
+  return after((now.decision === 'upheld' ? retention.upheldDays : reopenDays) * dayMs, { type: 'expired' });
+}

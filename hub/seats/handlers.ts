@@ -1,0 +1,14 @@
+import type { Exchange } from '../../protocol/exchange.ts';
+import type { HubRequests, SeatRequests } from '../../protocol/requests.ts';
+import type { SeatBroker } from '../broker/seat-broker.ts';
+import type { Records } from '../records.ts';
+
+/** The hub's end. A peer is a seat's name, as its certificate proves it. */
+export type SeatExchange = Exchange<HubRequests, SeatRequests, string>;
+
+/** One handler for each kind in `seatRequests`. It also takes that kind's submissions, with the body unsealed. */
+export function answerSeats(exchange: SeatExchange, { boxes }: Records, broker: SeatBroker): void {
+  exchange.answer('renew-certificate', async ({ signingRequest }, _body, seat) => ({
+    cert: await boxes.renew(seat, broker.fingerprintOf(seat) ?? '', signingRequest),
+  }));
+}

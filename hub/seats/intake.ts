@@ -1,0 +1,163 @@
+import { tmpdir } from 'node:os';
+import { z } from 'zod';
+import { unpack } from '../../protocol/envelope.ts';
+import { looksSealed, unseal } from '../../protocol/sealing.ts';
+import { type Receipt, type Refusal, type SeatMessage, seatMessageSchemas } from '../../protocol/seat-messages.ts';
+import type { ChannelFromSeat } from '../../protocol/topics.ts';
+import { theHub } from '../audit/events.ts';
+import { cleanMp4 } from '../feed/clean-mp4.ts';
+import type { Records } from '../records.ts';
+import type { Room } from '../sittings/room.ts';
+import type { SeatClocks } from './clocks.ts';
+import type { SeatExchange } from './handlers.ts';
+
+/** A flag every ten seconds for a whole three-hour exam. Only a faulty seat sends more. */
+export const maxFlagsPerAttempt = 1000;
+/** Hours of video. It keeps one seat from filling the disk that all share. */
+export const maxClipBytesPerAttempt = 1024 ** 3;
+/** ffmpeg needs files, and a mask or blur clip must not lie on a disk unencrypted. */
+const scratchInMemory = process.platform === 'linux' ? '/dev/shm' : tmpdir();
+const deliverySchema = z.object({ delivery: z.uuid() });
+
+export interface IntakeOptions {
+  records: Records;
+  room: Room;
+  clocks: SeatClocks;
+  exchange: SeatExchange;
+  /** While it is false, clips get no receipt, and so wait at their seats. */
+  hasRoomForClips(): boolean;
+  sendReceipt(seat: string, receipt: Receipt): void;
+  onFault(doing: string, error: unknown): void;
+}
+
+/** Takes what seats send. A receipt follows the commit; after a fault there is none, so the seat sends again. */
+export class Intake {
+  readonly #options: IntakeOptions;
+  readonly #closing = new AbortController();
+  /** Clips are stored one at a time, and so are submissions. A seat has at most one of each waiting. */
+  readonly #queues = { clip: Promise.resolve(), submission: Promise.resolve() };
+  readonly #queued = new Set<string>();
+
+  constructor(options: IntakeOptions) {
+    this.#options = options;
+  }
+
+  take(seat: string, channel: ChannelFromSeat, payload: Buffer): void {
+    if (this.#closing.signal.aborted) return;
+    try {
+      if (!this.#dispatch(seat, channel, payload)) this.#refuseMalformed(seat, payload);
+    } catch (error) {
+      this.#options.onFault(`take a ${channel} from seat ${seat}`, error);
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    await Promise.all(Object.values(this.#queues));
+  }
+
+  /** False when the payload is not the channel's message. */
+  #dispatch(seat: string, channel: ChannelFromSeat, payload: Buffer): boolean {
+    const { room, clocks, exchange, sendReceipt } = this.#options;
+    const read = <Header>(schema: z.ZodType<Header>, handle: (header: Header, body: Buffer) => void): boolean => {
+      const message = unpack(schema, payload);
+      if (message) handle(message.header, message.body);
+      return message !== null;
+    };
+    switch (channel) {
+      case 'status':
+        return read(seatMessageSchemas.status, (header) => room.takeStatus(seat, header));
+      case 'offline':
+        return read(seatMessageSchemas.offline, () => room.takeOffline(seat));
+      case 'frame':
+        return read(seatMessageSchemas.frame, (header, jpeg) => room.takeFrame(seat, header, jpeg));
+      case 'clock':
+        return read(seatMessageSchemas.clock, (reading) => clocks.measure(seat, reading));
+      case 'to-hub':
+        return exchange.take(seat, payload);
+      case 'flag':
+        return read(seatMessageSchemas.flag, (header) =>
+          sendReceipt(seat, { delivery: header.delivery, refused: this.#storeFlag(seat, header) }),
+        );
+      case 'clip':
+        return read(seatMessageSchemas.clip, (header, body) => {
+          if (!this.#options.hasRoomForClips()) return;
+          this.#queue(seat, channel, header.delivery, () => this.#storeClip(seat, header, body));
+        });
+      case 'submission':
+        return read(seatMessageSchemas.submission, (header, body) =>
+          this.#queue(seat, channel, header.delivery, () => this.#submit(seat, header, body)),
+        );
+    }
+  }
+
+  /** Without an answer, one bad message would block the seat's outbox for ever. */
+  #refuseMalformed(seat: string, payload: Buffer): void {
+    const message = unpack(deliverySchema, payload);
+    if (message) this.#options.sendReceipt(seat, { delivery: message.header.delivery, refused: 'malformed' });
+  }
+
+  #storeFlag(seat: string, { attempt, flag, clock }: SeatMessage<'flag'>): Refusal | null {
+    const { sittings, flags, cases, audit } = this.#options.records;
+    const known = flags.fromSeat(seat, flag.id);
+    // A flag stays with the candidate who raised it, even if it ends after the next one has sat down.
+    const owner = sittings.attempt(known?.attempt ?? attempt ?? '');
+    if (owner?.seat !== seat) return 'unknown-attempt';
+    if (!known && flags.count(owner.id) >= maxFlagsPerAttempt) {
+      if (!audit.about('subject', owner.id).some(({ event }) => event === 'flag-limit-reached')) {
+        audit.record(theHub, 'flag-limit-reached', { subject: owner.id, candidate: owner.candidate });
+      }
+      return 'over-limit';
+    }
+    cases.report(owner, flag, this.#options.clocks.shiftOf(seat, clock, owner.startedMs));
+    return null;
+  }
+
+  #queue(seat: string, channel: 'clip' | 'submission', delivery: string, store: () => Promise<Refusal | null>): void {
+    const place = `${channel} from seat ${seat}`;
+    if (this.#queued.has(place)) return;
+    this.#queued.add(place);
+    this.#queues[channel] = this.#queues[channel].then(async () => {
+      try {
+        this.#closing.signal.throwIfAborted();
+        this.#options.sendReceipt(seat, { delivery, refused: await store() });
+      } catch (error) {
+        if (!this.#closing.signal.aborted) this.#options.onFault(`store a ${place}`, error);
+      } finally {
+        this.#queued.delete(place);
+      }
+    });
+  }
+
+  async #submit(seat: string, { kind, content }: SeatMessage<'submission'>, sealed: Buffer): Promise<Refusal | null> {
+    const body = await unseal(this.#options.records.hubKey.privateKey, sealed);
+    if (!body) return 'not-sealed';
+    return (await this.#options.exchange.handle(seat, kind, content, body)) ? null : 'malformed';
+  }
+
+  async #storeClip(seat: string, { clip, clock }: SeatMessage<'clip'>, sent: Buffer): Promise<Refusal | null> {
+    const { sittings, flags, cases, vault } = this.#options.records;
+    const attempt = sittings.attempt(flags.fromSeat(seat, clip.flagId)?.attempt ?? '');
+    if (!attempt) return 'unknown-flag';
+    if (clip.mode !== 'plain' && clip.mode !== attempt.rules.hiding) return 'wrong-mode';
+    const bytes = await this.#checkedBytes(clip.mode, sent);
+    if (typeof bytes === 'string') return bytes;
+    // The case may have expired, or its candidate been erased, while the clip was being checked.
+    const flag = flags.fromSeat(seat, clip.flagId);
+    if (!flag) return 'unknown-flag';
+    if (vault.clipBytes(attempt.id) + bytes.length > maxClipBytesPerAttempt) {
+      cases.loseClip(flag, "the seat was past its attempt's limit on clips");
+      return 'over-limit';
+    }
+    const { seconds } = this.#options.clocks.shiftOf(seat, clock, attempt.startedMs);
+    cases.attachClip(flag, { mode: clip.mode, start: clip.start + seconds, end: clip.end + seconds }, bytes);
+    return null;
+  }
+
+  async #checkedBytes(mode: SeatMessage<'clip'>['clip']['mode'], sent: Buffer): Promise<Uint8Array | Refusal> {
+    if (mode === 'plain') return looksSealed(sent) ? sent : 'not-sealed';
+    const mp4 = mode === 'avatar' ? sent : await unseal(this.#options.records.hubKey.privateKey, sent);
+    if (!mp4) return 'not-sealed';
+    return (await cleanMp4(mp4, scratchInMemory, this.#closing.signal)) ?? 'not-h264';
+  }
+}

@@ -1,0 +1,107 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { pack } from '../../protocol/envelope.ts';
+import { Exchange } from '../../protocol/exchange.ts';
+import { hubRequests, manualFlagSeconds, seatRequests } from '../../protocol/requests.ts';
+import type { SeatMessage } from '../../protocol/seat-messages.ts';
+import type { Attempt } from '../../protocol/staff.ts';
+import type { Identity } from '../../provisioning/certificates.ts';
+import { type SeatBroker, startSeatBroker } from '../broker/seat-broker.ts';
+import type { RaisedFlag } from '../cases/cases.ts';
+import type { Endpoint, Listener } from '../listen.ts';
+import { SeatClocks } from './clocks.ts';
+import { answerSeats, type SeatExchange } from './handlers.ts';
+import { Intake, type IntakeOptions } from './intake.ts';
+
+const askAgainMs = 1000;
+
+export interface SeatSideOptions extends Pick<IntakeOptions, 'records' | 'room' | 'hasRoomForClips' | 'onFault'> {
+  endpoint: Endpoint;
+  identity: Identity;
+}
+
+export interface SeatSide extends Listener, Pick<SeatBroker, 'review'> {
+  readonly exchange: SeatExchange;
+  readonly clocks: SeatClocks;
+  sendAssignment(seat: string): void;
+  /** Has the seat send its last seconds as the clips of a flag that the hub raised, or records that it did not. */
+  sealRecent(attempt: Attempt, flag: RaisedFlag): void;
+}
+
+/** Starts all that faces seats. */
+export async function startSeatSide({ endpoint, identity, ...options }: SeatSideOptions): Promise<SeatSide> {
+  const { records, room, onFault } = options;
+  const closing = new AbortController();
+  const clocks = new SeatClocks(records.database);
+  const exchange: SeatExchange = new Exchange({
+    asks: hubRequests,
+    answers: seatRequests,
+    send: (payload, seat) => broker.send(seat, 'to-seat', payload),
+    onFault: (kind, error) => onFault(`answer a seat's ${kind}`, error),
+  });
+  const intake = new Intake({
+    ...options,
+    clocks,
+    exchange,
+    sendReceipt: (seat, receipt) => broker.send(seat, 'receipt', pack(receipt)),
+  });
+  const broker: SeatBroker = await startSeatBroker({
+    endpoint,
+    identity,
+    ca: records.authority.cert,
+    boxes: records.boxes,
+    onConnect(seat): void {
+      clocks.forgetSamples(seat);
+      sendAssignment(seat);
+    },
+    onMessage: (seat, channel, payload) => intake.take(seat, channel, payload),
+  });
+  answerSeats(exchange, records, broker);
+
+  function sendAssignment(seat: string): void {
+    const attempt = room.attemptAt(seat);
+    const message: SeatMessage<'assignment'> = {
+      hubKey: records.hubKey.publicKey,
+      assignment: attempt ? { attempt: attempt.id, rules: attempt.rules, clipKey: records.sealingKeys.clipKey } : null,
+    };
+    broker.send(seat, 'assignment', pack(message));
+  }
+
+  /** Asks until the seconds wanted have left the seat's memory. */
+  async function isSealed({ id: attempt, seat }: Attempt, flagId: string): Promise<boolean> {
+    const askedMs = performance.now();
+    for (let secondsAgo = 0; secondsAgo < manualFlagSeconds; secondsAgo = (performance.now() - askedMs) / 1000) {
+      const answer = await exchange.ask(seat, 'seal-recent', {
+        attempt,
+        flagId,
+        seconds: manualFlagSeconds,
+        secondsAgo,
+      });
+      if (answer) return answer.sealed;
+      await sleep(askAgainMs, null, closing);
+    }
+    return false;
+  }
+
+  return {
+    port: broker.port,
+    review: broker.review,
+    exchange,
+    clocks,
+    sendAssignment,
+    sealRecent(attempt, { id, flagId }): void {
+      isSealed(attempt, flagId)
+        .then((sealed) => {
+          const flag = records.flags.get(id);
+          if (flag && !sealed && !flag.plainClip)
+            records.cases.loseClip(flag, 'the seat did not seal its last seconds');
+        })
+        .catch((error: unknown) => closing.signal.aborted || onFault('record a missing clip', error));
+    },
+    async close(): Promise<void> {
+      closing.abort();
+      exchange.abandon();
+      await intake.close();
+      await broker.close();
+    },
+  };
+}

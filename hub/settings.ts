@@ -1,0 +1,47 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { UserError } from '../protocol/user-error.ts';
+import { feedSettingsSchema } from './feed/port.ts';
+
+export const settingsFile = 'hub.json';
+
+const gibibyte = 2 ** 30;
+const port = (usual: number): z.ZodDefault<z.ZodInt> => z.int().min(0).max(65_535).default(usual);
+const address = { host: z.string(), publicName: z.string().optional() };
+
+export const diskLimitsSchema = z.strictObject({
+  /** About a day of a 100-seat centre's clips, which leaves time to act. */
+  warnBelowBytes: z.number().default(10 * gibibyte),
+  /** Kept free for flags, check-ins and verdicts: millions of them. */
+  shedBelowBytes: z.number().default(gibibyte),
+});
+export type DiskLimits = z.infer<typeof diskLimitsSchema>;
+
+/** The file that `invigil init` writes and `invigil hub` reads. docs/hub.md describes each key. */
+export const hubSettingsSchema = z.strictObject({
+  ...address,
+  proctorAddress: z.strictObject(address).optional(),
+  ports: z.strictObject({ seats: port(8883), staff: port(8443), feed: port(8884), proctors: port(8444) }).prefault({}),
+  keyFile: z.string().optional(),
+  disk: diskLimitsSchema.partial().optional(),
+  feed: feedSettingsSchema.optional(),
+});
+export type HubSettings = z.infer<typeof hubSettingsSchema>;
+
+export function readSettings(directory: string): HubSettings {
+  const file = join(directory, settingsFile);
+  if (!existsSync(file)) {
+    throw new UserError(`${directory} holds no centre. Give the hub's folder, or create one with "invigil init".`);
+  }
+  let json: unknown;
+  try {
+    json = JSON.parse(readFileSync(file, 'utf8'));
+  } catch {
+    // The parser's own message quotes the text, which may hold the uplink's password.
+    throw new UserError(`Cannot read ${file} as JSON. Check its permissions, commas and quotes.`);
+  }
+  const { data, error } = hubSettingsSchema.safeParse(json);
+  if (error) throw new UserError(`${file}: ${z.prettifyError(error).replace(/\s+/g, ' ')}. See docs/hub.md.`);
+  return data;
+}

@@ -1,0 +1,78 @@
+import { UserError } from '../../protocol/user-error.ts';
+import type { Desk } from '../api.ts';
+import { theHub } from '../audit/events.ts';
+import type { ProctorSide } from '../feed/proctor-side.ts';
+import type { Records } from '../records.ts';
+import type { SeatSide } from '../seats/seat-side.ts';
+import { eraseCandidate } from '../vault/erasure.ts';
+import type { Room } from './room.ts';
+
+const defaultInvitationHours = 12;
+
+/** Each act commits together with its audit entry, and only then reaches the room, the seat or the feed. */
+export function openDesk(records: Records, room: Room, seats: SeatSide, proctors: ProctorSide): Desk {
+  const { database, audit, sittings, candidates, invitations, cases, boxes } = records;
+  const atomically = <Result>(work: () => Result): Result => database.transaction(work).immediate();
+  return {
+    attempts: () => room.occupants(),
+    createSitting: (options, actor = theHub) =>
+      atomically(() => {
+        const sitting = sittings.create(options);
+        audit.record(actor, 'sitting-created', { subject: sitting.id, note: `${sitting.title} (${sitting.hiding})` });
+        return sitting;
+      }),
+    seatCandidate({ sitting, seat, candidate: details, detectorsOff }, actor = theHub) {
+      const attempt = atomically(() => {
+        const { id: candidate } = candidates.save(details);
+        const attempt = sittings.seat({ sitting, seat, candidate }, detectorsOff);
+        audit.record(actor, 'candidate-seated', { subject: attempt.id, candidate, note: `Seat ${seat}` });
+        return attempt;
+      });
+      room.admit(attempt);
+      seats.sendAssignment(seat);
+      return attempt;
+    },
+    finishAttempt(seat, actor = theHub) {
+      const attempt = room.attemptAt(seat);
+      if (!attempt) return;
+      atomically(() => {
+        sittings.finish(attempt.id);
+        audit.record(actor, 'attempt-finished', { subject: attempt.id, candidate: attempt.candidate });
+      });
+      room.release(attempt);
+      seats.sendAssignment(seat);
+    },
+    flagByHand(seat, actor = theHub, note) {
+      const attempt = room.attemptAt(seat);
+      if (!attempt) throw new UserError(`Nobody is at seat ${JSON.stringify(seat)}. Check the seat.`);
+      const flag = cases.flagByHand(actor, attempt, note);
+      seats.sealRecent(attempt, flag);
+      return flag.id;
+    },
+    inviteProctor(invitedTo, { hours = defaultInvitationHours, proctor = 'Proctor' } = {}, actor = theHub) {
+      const ids = [invitedTo].flat().map((sitting) => sittings.get(sitting).id);
+      const { id, password, expiresMs } = atomically(() => {
+        const invitation = invitations.invite(ids, proctor, hours);
+        audit.record(actor, 'proctor-invited', { subject: invitation.id, note: proctor });
+        return invitation;
+      });
+      const access = ids.map((sitting) => proctors.access({ invitation: id, password, sitting }));
+      return { ...access[0], id, links: access.map(({ link }) => link), expires: new Date(expiresMs) };
+    },
+    revokeInvitation: (id, actor = theHub) =>
+      atomically(() => {
+        if (!invitations.revoke(id)) throw new UserError('There is no such invitation. Look at the list again.');
+        audit.record(actor, 'invitation-revoked', { subject: id });
+      }),
+    revokeBox(seat, actor = theHub) {
+      boxes.revoke(actor, seat);
+      seats.review();
+    },
+    eraseCandidate(candidate, actor = theHub) {
+      for (const sitting of eraseCandidate(records, actor, candidate)) {
+        proctors.refresh(sitting);
+        room.hastenWall(sitting);
+      }
+    },
+  };
+}

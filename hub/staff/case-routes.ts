@@ -1,0 +1,61 @@
+import { type CaseList, staffRequests } from '../../protocol/staff.ts';
+import { UserError } from '../../protocol/user-error.ts';
+import { caseFile, exportCandidate, exportCase, openPlainClip, summaryOf, type Warrant } from '../cases/evidence.ts';
+import { type Call, fileResponse, route, type StaffRoute } from './route.ts';
+
+const officer = ['officer'] as const;
+const casesPerPage = 100;
+
+async function warrantOf({ actor, body }: Call): Promise<Warrant> {
+  return { officer: actor, ...(await body(staffRequests.openClip)) };
+}
+
+export const caseRoutes: StaffRoute[] = [
+  route('GET', '/cases', officer, ({ hub: { records }, context }): CaseList => {
+    const { state = 'referred', page = '' } = context.req.query();
+    const skipped = /^\d{1,6}$/.test(page) ? Number(page) * casesPerPage : 0;
+    const flags = records.flags.inState(state, casesPerPage + 1, skipped);
+    const cases = flags.slice(0, casesPerPage).map((flag) => summaryOf(records, flag));
+    return { cases, counts: records.cases.counts(), more: flags.length > casesPerPage };
+  }),
+  route('GET', '/cases/:id', officer, ({ hub, param }) => caseFile(hub.records, param('id'))),
+  route('GET', '/cases/:id/hidden-clip', officer, ({ hub: { records }, param }) => {
+    const mp4 = records.vault.clip(caseFile(records, param('id')), 'hidden');
+    if (!mp4) throw new UserError("This case has no hidden clip. The case's timeline may say why.");
+    return fileResponse(mp4, 'video/mp4');
+  }),
+  route('POST', '/cases/:id/plain-clip', officer, async (call) => {
+    const warrant = await warrantOf(call);
+    return fileResponse(
+      await call.guessing(() => openPlainClip(call.hub.records, call.param('id'), warrant)),
+      'video/mp4',
+    );
+  }),
+  route('POST', '/cases/:id/pack', officer, async (call) => {
+    const warrant = await warrantOf(call);
+    return fileResponse(
+      await call.guessing(() => exportCase(call.hub.records, call.param('id'), warrant)),
+      'application/zip',
+    );
+  }),
+  route('POST', '/cases/:id/decision', officer, async ({ hub, actor, param, body }) => {
+    const { decision, reason } = await body(staffRequests.decide);
+    hub.records.cases.act(actor, param('id'), { type: 'decided', decision }, reason);
+  }),
+  route('POST', '/cases/:id/reopen', officer, async ({ hub, actor, param, body }) =>
+    hub.records.cases.act(actor, param('id'), { type: 'reopened' }, (await body(staffRequests.reason)).reason),
+  ),
+  route('POST', '/cases/:id/hold', officer, async ({ hub, actor, param, body }) => {
+    const { held, reason } = await body(staffRequests.hold);
+    hub.records.cases.act(actor, param('id'), { type: 'held', held }, reason);
+  }),
+
+  route('GET', '/candidates', officer, ({ hub, context }) =>
+    hub.records.candidates.search(context.req.query('search') ?? ''),
+  ),
+  route('POST', '/candidates/:id/export', officer, async ({ hub, actor, param, body }) => {
+    const { reason } = await body(staffRequests.reason);
+    return fileResponse(await exportCandidate(hub.records, actor, param('id'), reason), 'application/zip');
+  }),
+  route('DELETE', '/candidates/:id', officer, ({ hub, actor, param }) => hub.eraseCandidate(param('id'), actor)),
+];

@@ -1,0 +1,164 @@
+import { z } from 'zod';
+import { type CaseState, decisionSchema, type Standing } from './cases.ts';
+import type { Presence } from './feed-messages.ts';
+import type { CaseFlag } from './flag.ts';
+import { type HidingMode, type Rules, rulesSchema } from './rules.ts';
+import type { SeatStatus } from './seat-messages.ts';
+
+export const roles = ['invigilator', 'officer', 'admin'] as const;
+export const roleSchema = z.enum(roles);
+export type Role = z.infer<typeof roleSchema>;
+
+const text = (most: number): z.ZodString => z.string().trim().min(1).max(most);
+/** Names of the hub's own actors have a colon or a capital, so no account can pass for one. */
+export const accountNameSchema = z
+  .string()
+  .regex(/^(?!proctor-)[a-z][a-z0-9._-]{1,39}$/, 'Use 2 to 40 small letters, digits, ".", "-" and "_"');
+/** A stolen disk allows guessing offline, and an officer's passphrase is all that then guards the plain clips. */
+export const minPassphraseLength = 15;
+const typedSecret = z.string().max(200);
+export const newPassphraseSchema = typedSecret.min(
+  minPassphraseLength,
+  `Use at least ${minPassphraseLength} characters, such as five unrelated words`,
+);
+const reasonSchema = z.string().trim().min(10, 'Give a reason of at least 10 characters').max(1000);
+
+export const sittingSchema = rulesSchema.omit({ detectorsOff: true }).extend({
+  /** Proctors see it. */
+  title: text(120),
+  /** Proctors get flags and clips, and no live frames. */
+  clipsOnly: z.boolean().default(false),
+});
+export type SittingOptions = z.input<typeof sittingSchema>;
+export type Sitting = z.infer<typeof sittingSchema> & { id: string };
+
+export const candidateDetailsSchema = z.object({ studentId: text(64), name: text(200) });
+export type CandidateDetails = z.infer<typeof candidateDetailsSchema>;
+
+export const seatingSchema = z.object({
+  /** The sitting's id. */
+  sitting: z.string(),
+  seat: z.string(),
+  candidate: candidateDetailsSchema.optional(),
+  detectorsOff: rulesSchema.shape.detectorsOff,
+});
+export type SeatingOptions = z.input<typeof seatingSchema>;
+
+/** The bodies of the staff routes' requests. */
+export const staffRequests = {
+  signIn: z.object({ name: z.string().max(100), passphrase: typedSecret }),
+  changePassphrase: z.object({ current: typedSecret, next: newPassphraseSchema }),
+  addAccount: z.object({ name: accountNameSchema, role: roleSchema }),
+  shareClipKey: z.union([z.object({ recoveryKey: typedSecret }), z.object({ passphrase: typedSecret })]),
+  boxToken: z.object({ seat: z.string() }),
+  invite: z.object({ sittings: z.array(z.string()).min(1).max(50), proctor: text(100), hours: z.number() }),
+  flagByHand: z.object({ note: z.string().trim().max(1000).default('') }),
+  openClip: z.object({ reason: reasonSchema, passphrase: typedSecret }),
+  decide: z.object({ decision: decisionSchema, reason: reasonSchema }),
+  hold: z.object({ held: z.boolean(), reason: reasonSchema }),
+  reason: z.object({ reason: reasonSchema }),
+};
+
+export interface Account {
+  name: string;
+  role: Role;
+  /** The passphrase was made by the hub, and is good only for choosing one's own. */
+  mustChange: boolean;
+  disabled: boolean;
+  holdsClipKey: boolean;
+}
+
+export interface Candidate {
+  id: string;
+  studentId: string | null;
+  name: string;
+}
+
+/** One candidate at one seat in one sitting. Proctors know it by its pseudonym alone. */
+export interface Attempt {
+  id: string;
+  sitting: string;
+  candidate: string;
+  seat: string;
+  pseudonym: string;
+  rules: Rules;
+  startedMs: number;
+  finishedMs: number | null;
+}
+
+export type Occupant = Attempt & { presence: Presence; status: SeatStatus | null };
+
+export interface Box {
+  seat: string;
+  expiresMs: number;
+  revoked: boolean;
+}
+
+export interface Invitation {
+  id: string;
+  proctor: string;
+  sitting: string;
+  expiresMs: number;
+}
+
+export interface AuditEntry {
+  position: number;
+  atMs: number;
+  actor: string;
+  event: string;
+  subject: string | null;
+  candidate: string | null;
+  note: string | null;
+}
+
+/** A flag and its case. All times are the hub's. */
+export interface StoredFlag extends Pick<Attempt, 'sitting' | 'candidate' | 'seat' | 'pseudonym'> {
+  id: string;
+  group: string;
+  attempt: string;
+  revision: number;
+  interrupted: boolean;
+  /** In the seat's words, and so not fit for proctors. */
+  reported: CaseFlag;
+  standing: Standing;
+  clip: { mode: HidingMode; start: number; end: number } | null;
+  plainClip: { start: number; end: number } | null;
+}
+
+export interface TimelineEntry {
+  atMs: number;
+  actor: string;
+  event: string;
+  detail: string | null;
+  note: string | null;
+}
+
+export type CaseSummary = StoredFlag & { person: Candidate; title: string };
+export type CaseFile = CaseSummary & { timeline: TimelineEntry[]; expiresMs: number | null };
+
+export interface CaseList {
+  cases: CaseSummary[];
+  counts: Partial<Record<CaseState, number>>;
+  more: boolean;
+}
+
+export interface DiskState {
+  /** At `full`, clips are being shed or left waiting at the seats. */
+  level: 'fine' | 'low' | 'full';
+  freeBytes: number;
+}
+
+export interface Overview {
+  account: Account;
+  disk: DiskState;
+  feed: { connected: boolean; waiting: number };
+  referred: number;
+}
+
+export interface RoomView {
+  sittings: Sitting[];
+  seats: (Occupant & { person: Candidate })[];
+  freeSeats: string[];
+  invitations: Invitation[];
+  hidingWarnings: Record<HidingMode, string | null>;
+}
