@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { calibrationGradeSchema } from './calibration.ts';
-import { flagSchema } from './flag.ts';
+import { reviewFlagSchema } from './flag.ts';
 import { hidingModeSchema } from './rules.ts';
 
 export const pseudonymSchema = z.string().regex(/^[a-z]+(-[a-z]+)+$/);
@@ -36,7 +36,7 @@ export type Verdict = z.infer<typeof verdictSchema>;
 export type VerdictRefusal = 'unknown-flag' | 'technical-fault' | 'already-reviewed';
 
 /** A flag as proctors see it. Its `id` and `group` are the hub's own, never the seat's. */
-export const feedFlagSchema = flagSchema.extend({
+export const feedFlagSchema = reviewFlagSchema.extend({
   pseudonym: pseudonymSchema,
   /** Grows with each change. Of two copies of a flag, the higher one is current. */
   revision: z.int(),
@@ -119,12 +119,3 @@ export const pageSettingsSchema = z.object({
   account: z.enum(['invitation', 'relay']),
 });
 export type PageSettings = z.infer<typeof pageSettingsSchema>;
-
-export const signInRequestSchema = z.object({ token: z.string().max(100) });
-
-/** The events of the proctor page's stream, by name. A frame's `jpeg` is base64. */
-export interface ProctorEvents {
-  wall: Wall;
-  flags: FeedFlag[];
-  frame: { pseudonym: string; jpeg: string };
-}

@@ -1,5 +1,5 @@
 import { Allowance } from './allowance.ts';
-import { PacketMeter } from './packet-meter.ts';
+import { isPuback, type OnPacket, PacketMeter } from './packet-meter.ts';
 
 /** Eight times what a seat sends. The burst is 15 s of a seat's packets, arriving at once after a stall. */
 export const packetsPerSecond = 50;
@@ -8,7 +8,6 @@ export const packetBurst = 100;
 const maxPacketsAhead = 50;
 /** A peer that has had to be held back for this long, with no lull, is flooding. */
 const maxHeldMs = 3000;
-const puback = 4;
 /** A proctor acknowledges each of a sitting's flags on connecting, which costs the broker next to nothing. */
 const pubackCost = 0.01;
 
@@ -24,8 +23,11 @@ export class FloodGate {
   #unpaid = 0;
   #heldMs = 0;
 
-  constructor(maxPacketBytes: number) {
-    this.#meter = new PacketMeter(maxPacketBytes, (type) => (this.#unpaid += type === puback ? pubackCost : 1));
+  constructor(maxPacketBytes: number, onPacket?: OnPacket) {
+    this.#meter = new PacketMeter(maxPacketBytes, (first, offset) => {
+      this.#unpaid += isPuback(first) ? pubackCost : 1;
+      onPacket?.(first, offset);
+    });
     this.#bytes = new Allowance(maxPacketBytes, 2 * maxPacketBytes);
   }
 

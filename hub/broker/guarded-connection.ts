@@ -1,5 +1,6 @@
 import { Duplex } from 'node:stream';
 import { FloodGate } from './flood-gate.ts';
+import { awaitsPuback, isPuback, PacketMeter } from './packet-meter.ts';
 
 export interface ConnectionLimits {
   maxPacketBytes: number;
@@ -7,8 +8,31 @@ export interface ConnectionLimits {
   maxBacklogBytes: number;
 }
 
-/** A peer that takes nothing of what waits for it for this long is disconnected. Twice a large sitting's replay. */
+/** A peer that takes nothing, or acknowledges nothing, for this long is disconnected. */
 export const maxStallMs = 10_000;
+/** Reading stops while this many pieces wait for aedes. More than a flood gets in before it is seen for one. */
+const maxWaitingPieces = 500;
+
+/** Calls `onStall` when something has been outstanding for `maxStallMs` with no progress. */
+class StallWatch {
+  readonly #onStall: () => void;
+  #outstanding = 0;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(onStall: () => void) {
+    this.#onStall = onStall;
+  }
+
+  begin(): void {
+    if (this.#outstanding++ === 0) this.#timer = setTimeout(this.#onStall, maxStallMs).unref();
+  }
+
+  finish(): void {
+    this.#outstanding = Math.max(0, this.#outstanding - 1);
+    if (this.#outstanding === 0) clearTimeout(this.#timer);
+    else this.#timer?.refresh();
+  }
+}
 
 /**
  * Stands between a socket and aedes, which has no limit on a packet's size or rate and stops serving everyone while
@@ -19,59 +43,96 @@ export class GuardedConnection extends Duplex {
   readonly socket: Duplex;
   readonly address: string;
   readonly #maxBacklogBytes: number;
+  readonly #gate: FloodGate;
+  readonly #writes = new StallWatch(() => this.destroy());
+  /** The system's buffers can hide a stalled peer for minutes; its missing acknowledgements cannot. */
+  readonly #acknowledgements = new StallWatch(() => this.destroy());
+  readonly #outgoing = new PacketMeter(Infinity, (first) => awaitsPuback(first) && this.#acknowledgements.begin());
+  /** Where packets begin in the chunk being ruled on. */
+  #starts: number[] = [];
+  /** What has arrived and aedes has not seen. Null is the end. */
+  readonly #waiting: (Buffer | 'next-turn' | null)[] = [];
+  #isWanted = true;
+  #turn: NodeJS.Immediate | undefined;
   #hold: NodeJS.Timeout | undefined;
-  #stall: NodeJS.Timeout | undefined;
 
   constructor(socket: Duplex, address: string, { maxPacketBytes, maxBacklogBytes }: ConnectionLimits) {
     super({ writableHighWaterMark: maxBacklogBytes });
     this.socket = socket;
     this.address = address;
     this.#maxBacklogBytes = maxBacklogBytes;
-    const gate = new FloodGate(maxPacketBytes);
-    socket.on('data', (chunk: Buffer) => {
-      const ruling = gate.rule(chunk, performance.now());
-      if (ruling === 'flooding') this.emit('flood');
-      if (typeof ruling === 'string') this.destroy();
-      else this.#take(chunk, ruling);
+    this.#gate = new FloodGate(maxPacketBytes, (first, offset) => {
+      if (isPuback(first)) this.#acknowledgements.finish();
+      else this.#starts.push(offset);
     });
+    socket.on('data', (chunk: Buffer) => this.#take(chunk));
     socket.on('error', () => this.destroy());
     // A WebSocket's stream ends without closing.
     socket.on('end', () => socket.destroy());
-    socket.on('close', () => this.push(null));
+    socket.on('close', () => {
+      this.#waiting.push(null);
+      this.#passOn();
+    });
   }
 
-  #take(chunk: Buffer, holdMs: number): void {
-    if (holdMs > 0) {
+  #take(chunk: Buffer): void {
+    this.#starts = [];
+    const ruling = this.#gate.rule(chunk, performance.now());
+    if (typeof ruling === 'string') {
+      if (ruling === 'flooding') this.emit('flood');
+      this.destroy();
+      return;
+    }
+    // A packet may cost a commit. With one to a turn of the event loop, a peer's burst holds up nobody else.
+    let from = 0;
+    for (const start of this.#starts) {
+      if (start > from) this.#waiting.push(chunk.subarray(from, start));
+      this.#waiting.push('next-turn');
+      from = start;
+    }
+    this.#waiting.push(chunk.subarray(from));
+    if (ruling > 0) {
       this.#hold = setTimeout(() => {
         this.#hold = undefined;
-        this.socket.resume();
-      }, holdMs);
+        this.#passOn();
+      }, ruling);
     }
-    if (!this.push(chunk) || this.#hold) this.socket.pause();
+    this.#passOn();
+  }
+
+  #passOn(): void {
+    while (this.#isWanted && !this.#turn && !this.destroyed) {
+      const piece = this.#waiting.shift();
+      if (piece === undefined) break;
+      if (piece === 'next-turn') {
+        this.#turn = setImmediate(() => {
+          this.#turn = undefined;
+          this.#passOn();
+        });
+      } else this.#isWanted = this.push(piece);
+    }
+    if (this.#hold || this.#waiting.length > maxWaitingPieces) this.socket.pause();
+    else this.socket.resume();
   }
 
   override _read(): void {
-    if (!this.#hold) this.socket.resume();
+    this.#isWanted = true;
+    this.#passOn();
   }
 
   override _writev(writes: { chunk: Buffer }[], done: () => void): void {
     if (this.socket.writableLength > this.#maxBacklogBytes) this.destroy();
     else {
-      this.#stall ??= setTimeout(() => this.#checkStall(), maxStallMs);
-      this.socket.write(Buffer.concat(writes.map(({ chunk }) => chunk)), () => this.#stall?.refresh());
+      const bytes = Buffer.concat(writes.map(({ chunk }) => chunk));
+      this.#outgoing.admits(bytes);
+      this.#writes.begin();
+      this.socket.write(bytes, () => this.#writes.finish());
     }
     done();
   }
 
-  #checkStall(): void {
-    this.#stall = undefined;
-    if (this.socket.writableLength > 0) this.destroy();
-  }
-
   override _destroy(error: Error | null, done: (error: Error | null) => void): void {
     clearTimeout(this.#hold);
-    clearTimeout(this.#stall);
-    this.#stall = undefined;
     this.socket.destroy();
     done(error);
   }

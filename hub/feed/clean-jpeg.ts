@@ -16,9 +16,9 @@ function endOfScan(jpeg: Buffer, from: number): number {
 
 /**
  * Rebuilds a live frame from its picture segments alone: no Exif, thumbnail, comment or trailing bytes.
- * Null when it is not a whole JPEG of the live size.
+ * Null when it is not a whole JPEG of that size.
  */
-export function cleanJpeg(jpeg: Buffer): Buffer | null {
+export function cleanJpeg(jpeg: Buffer, size: { width: number; height: number } = liveFrameSize): Buffer | null {
   if (jpeg.length < 4 || jpeg.length > maxFrameBytes || jpeg.readUInt16BE(0) !== marker.startOfImage) return null;
   const kept = [jpeg.subarray(0, 2)];
   let hasSize = false;
@@ -30,8 +30,7 @@ export function cleanJpeg(jpeg: Buffer): Buffer | null {
     const segment = jpeg.subarray(at, type === marker.startOfScan ? endOfScan(jpeg, headerEnd) : headerEnd);
     if (frameHeaders.includes(type)) {
       if (segment.length < 9) return null;
-      if (segment.readUInt16BE(5) !== liveFrameSize.height || segment.readUInt16BE(7) !== liveFrameSize.width)
-        return null;
+      if (segment.readUInt16BE(5) !== size.height || segment.readUInt16BE(7) !== size.width) return null;
       hasSize = true;
     }
     if (keptMarkers.has(type)) kept.push(segment);

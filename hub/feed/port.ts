@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { FeedFlag, Verdict, VerdictRefusal } from '../../protocol/feed-messages.ts';
-import type { Flag } from '../../protocol/flag.ts';
+import type { ReviewFlag } from '../../protocol/flag.ts';
 import type { HidingMode } from '../../protocol/rules.ts';
 
 /** A broker outside the centre that the hub dials out to. The hub's account there is named by the centre's id. */
@@ -37,7 +37,7 @@ export interface SourceFlag
   extends Pick<FeedFlag, 'id' | 'group' | 'pseudonym' | 'revision' | 'clip' | 'verdict' | 'interrupted'> {
   sitting: string;
   /** As it was raised, and so not fit for proctors. */
-  reported: Flag;
+  reported: ReviewFlag;
 }
 
 /** A proctor whose invitation to the sitting has just been checked. */

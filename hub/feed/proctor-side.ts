@@ -4,7 +4,7 @@ import { feedRoot } from '../../protocol/topics.ts';
 import { UserError } from '../../protocol/user-error.ts';
 import type { Identity } from '../../provisioning/certificates.ts';
 import { isLoopback, urlOf } from '../addresses.ts';
-import { startProctorBroker } from '../broker/feed-broker.ts';
+import { startProctorBroker } from '../broker/proctor-broker.ts';
 import { Dispatcher } from './dispatcher.ts';
 import { type Outlet, type OutletEvents, publishOptions } from './outlet.ts';
 import { startPageServer } from './page-server.ts';

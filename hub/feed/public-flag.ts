@@ -1,11 +1,11 @@
 import { MODELS } from '../../models/manifest.ts';
 import type { FeedFlag } from '../../protocol/feed-messages.ts';
-import type { Flag, FlagKind, Priority } from '../../protocol/flag.ts';
+import type { Priority, ReviewFlag } from '../../protocol/flag.ts';
 import type { SourceFlag } from './port.ts';
 import { isInVocabulary } from './vocabulary.ts';
 
 /** What proctors read in place of a reason with words outside the vocabulary. */
-const stockReasons: Record<FlagKind, string> = {
+const stockReasons: Record<ReviewFlag['kind'], string> = {
   'gaze-off-screen': 'Looked off the screen',
   'head-turned': 'Turned their head away from the screen',
   movement: 'Moved far from their usual position',
@@ -14,13 +14,14 @@ const stockReasons: Record<FlagKind, string> = {
   phone: 'A phone was in view',
   book: 'A book or notes were in view',
   'camera-fault': 'Not monitored: the camera has a fault',
+  manual: 'A proctor or invigilator asked for a review',
 };
 
 /** Finer figures tell a proctor nothing, and could tell one seat's clock or calibration from another's. */
 const tenths = (seconds: number): number => Math.round(seconds * 10) / 10;
 const threeDigits = (value: number): number => Number(value.toPrecision(3));
 
-function priorityOf({ kind, priority }: Flag): Priority {
+function priorityOf({ kind, priority }: ReviewFlag): Priority {
   if (kind === 'camera-fault') return 'technical';
   return priority === 'technical' ? 'low' : priority;
 }

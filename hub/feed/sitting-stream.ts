@@ -1,8 +1,7 @@
-import sharp from 'sharp';
 import { type Wall, type WallCandidate, wallIntervalMs } from '../../protocol/feed-messages.ts';
-import { liveFrameSize } from '../../protocol/seat-messages.ts';
 import { Allowance } from '../broker/allowance.ts';
 import { type Contender, isCrowded, planFrames } from './frame-plan.ts';
+import { halveJpeg } from './halve-jpeg.ts';
 import type { Manner, Outlet } from './outlet.ts';
 import type { FeedSitting } from './port.ts';
 
@@ -23,7 +22,8 @@ const flaggedForMs = 30_000;
 const wallShare = 0.05;
 /** A clip's part goes after this long even if due frames alone fill the budget. */
 const maxTurnWaitMs = 1000;
-const halfSizeQuality = 60;
+/** On a busy hub more would queue for the processor, hold up the due frames and then leave in a burst. */
+const maxHalving = 8;
 
 interface Seat extends Contender {
   pseudonym: string;
@@ -34,12 +34,6 @@ interface Seat extends Contender {
   halved?: Promise<Buffer>;
   sentBytes: number;
 }
-
-const halve = (jpeg: Buffer): Promise<Buffer> =>
-  sharp(jpeg)
-    .resize(liveFrameSize.width / 2)
-    .jpeg({ quality: halfSizeQuality })
-    .toBuffer();
 
 /**
  * One sitting's messages, kept within its budget. Flags and replies go at once. Then come the frames that are due,
@@ -55,6 +49,7 @@ export class SittingStream {
   readonly #turns: { sinceMs: number; go(): void }[] = [];
   #showsFrames = false;
   #crowded = false;
+  #halving = 0;
   #wall: Omit<Wall, 'at'> | null = null;
   #nextWallMs = 0;
   /** When the wall that awaits its receipt was sent. */
@@ -108,12 +103,13 @@ export class SittingStream {
     const balance = (): number => this.#allowance.balance(performance.now());
     this.#sendWall(nowMs);
     const { due, spare } = planFrames(this.#contenders(nowMs), nowMs);
-    for (const seat of due) if (balance() > 0) this.#sendFrame(seat, nowMs);
+    const hasRoom = (keptBytes: number): boolean => this.#halving < maxHalving && balance() > keptBytes;
+    for (const seat of due) if (hasRoom(0)) this.#sendFrame(seat, nowMs);
     if (this.#turns.length > 0 && (balance() > 0 || nowMs - this.#turns[0].sinceMs > maxTurnWaitMs)) {
       this.#turns.shift()?.go();
     }
     // Half the burst is kept for the frames that fall due next.
-    for (const seat of spare) if (balance() > (this.#bytesPerSecond * burstSeconds) / 2) this.#sendFrame(seat, nowMs);
+    for (const seat of spare) if (hasRoom((this.#bytesPerSecond * burstSeconds) / 2)) this.#sendFrame(seat, nowMs);
   }
 
   /** Lets go of whatever waits for a turn. */
@@ -145,9 +141,14 @@ export class SittingStream {
     this.send('wall', payload, 'retained').then(settle, settle);
   }
 
+  #halve(jpeg: Buffer): Promise<Buffer> {
+    this.#halving++;
+    return halveJpeg(jpeg).finally(() => this.#halving--);
+  }
+
   #sendFrame(seat: Seat, nowMs: number): void {
     Object.assign(seat, { sentAtMs: nowMs, heldAtMs: null, moved: false });
-    seat.halved = this.#crowded ? (seat.halved ?? halve(seat.jpeg)) : undefined;
+    seat.halved = this.#crowded ? (seat.halved ?? this.#halve(seat.jpeg)) : undefined;
     const picture = seat.halved ?? Promise.resolve(seat.jpeg);
     // Its size is not known yet, so the last one's is set aside until it is.
     const setAside = seat.sentBytes + this.#root.length + framingBytes;

@@ -6,7 +6,7 @@ import { placeholder, placeholderStyles } from '../components/placeholder.ts';
 
 /** A flag's hidden clip, above a bar that marks the flagged seconds within it. */
 export class ClipPlayer extends LitElement {
-  static override properties = { flag: {}, live: {}, played: { state: true }, failed: { state: true } };
+  static override properties = { flag: {}, source: {}, live: {}, played: { state: true }, failed: { state: true } };
   static override styles = [
     baseStyles,
     placeholderStyles,
@@ -25,22 +25,23 @@ export class ClipPlayer extends LitElement {
 
   declare flag: FeedFlag;
   declare live: boolean;
+  /** The clip's address, once all of it has arrived. */
+  declare source: string | undefined;
   declare private played: number | undefined;
-  /** The address that would not load. It is tried again when the connection returns. */
+  /** The address that would not play. */
   declare private failed: string | undefined;
 
-  override willUpdate(changed: Map<string, unknown>): void {
-    if (changed.has('live') && this.live) this.failed = undefined;
-  }
-
   override render(): TemplateResult {
-    const { id, clip, start, end } = this.flag;
+    const { source } = this;
+    const { clip, start, end } = this.flag;
     if (!clip) return this.#instead(placeholder('clock', 'Waiting for the clip', this.#waitingFor(), 'neutral'));
-    // The hub may replace a clip by a longer one, which has to load afresh.
-    const source = `/api/clips/${id}?seconds=${(clip.end - clip.start).toFixed(1)}`;
+    if (!source) {
+      const detail = this.live ? '' : 'It comes when the connection is back.';
+      return this.#instead(placeholder('clock', 'Fetching the clip', detail, 'neutral'));
+    }
     if (this.failed === source) {
       return this.#instead(
-        placeholder('alert', 'The clip would not load', 'Close this flag and reopen it.', 'warning'),
+        placeholder('alert', 'The clip would not play', 'Use a browser that plays H.264.', 'warning'),
       );
     }
     const share = (time: number): number => Math.min(1, Math.max(0, (time - clip.start) / (clip.end - clip.start)));

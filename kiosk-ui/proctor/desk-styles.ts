@@ -18,6 +18,8 @@ export const deskStyles = css`
     display: flex; align-items: center; gap: 10px; padding: 10px 20px;
     background: var(--warning); color: var(--on-colour); font-weight: 500;
   }
+  .problems { border-bottom: 1px solid var(--line); background: var(--raised); color: var(--warning); }
+  .problems button { min-height: 28px; margin-left: auto; }
   main { display: flex; flex: 1; min-height: 0; }
   .wall { display: flex; flex: 1; flex-direction: column; min-width: 0; }
   .wall h2 { display: flex; flex: none; align-items: center; gap: 8px; height: 48px; padding: 4px 20px 0; font-size: 14px; }

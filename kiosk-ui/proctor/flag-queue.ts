@@ -4,10 +4,19 @@ import { baseStyles } from '../components/base-styles.ts';
 import { placeholder, placeholderStyles } from '../components/placeholder.ts';
 import { badge } from './badge.ts';
 import type { Item } from './queue.ts';
-import { durationOf, kindTitles, nameOf, priorityLabels, timeOf, verdictLabel } from './words.ts';
+import {
+  durationOf,
+  type Hold,
+  holdLabels,
+  kindTitles,
+  nameOf,
+  priorityLabels,
+  timeOf,
+  verdictLabel,
+} from './words.ts';
 
 export class FlagQueue extends LitElement {
-  static override properties = { open: {}, reviewed: {}, selected: {}, live: {} };
+  static override properties = { open: {}, reviewed: {}, selected: {}, live: {}, holds: {} };
   static override styles = [
     baseStyles,
     placeholderStyles,
@@ -27,6 +36,7 @@ export class FlagQueue extends LitElement {
       .row > :last-child { margin-left: auto; }
       strong { font-weight: 600; }
       .small { font-size: 12px; font-variant-numeric: tabular-nums; }
+      .hold { margin-top: 4px; }
       .reason { font-size: 13px; }
       footer { display: flex; gap: 16px; padding: 10px 16px; border-top: 1px solid var(--line); }
     `,
@@ -37,6 +47,8 @@ export class FlagQueue extends LitElement {
   /** The group under review. */
   declare selected: string | undefined;
   declare live: boolean;
+  /** By group. */
+  declare holds: ReadonlyMap<string, Hold>;
 
   override updated(changed: PropertyValues): void {
     if (!changed.has('selected')) return;
@@ -75,9 +87,10 @@ export class FlagQueue extends LitElement {
   #entry({ group, flags, lead }: Item): TemplateResult {
     const priority = priorityLabels[lead.priority];
     const verdict = verdictLabel(lead);
+    const hold = verdict ? undefined : this.holds.get(group);
     const choose = (): boolean => this.dispatchEvent(new CustomEvent('choose', { detail: group }));
     return html`<li>
-      <button class=${verdict ? 'done' : priority.tone} aria-current=${group === this.selected} @click=${choose}>
+      <button class=${verdict || hold ? 'done' : priority.tone} aria-current=${group === this.selected} @click=${choose}>
         <span class="row">
           <strong>${kindTitles[lead.kind]}</strong>
           ${flags.length > 1 ? badge({ text: `${flags.length} times`, tone: 'neutral' }) : nothing}
@@ -87,6 +100,7 @@ export class FlagQueue extends LitElement {
         <span class="row small">
           <span>${nameOf(lead.pseudonym)}</span> <span class="muted">${timeOf(lead.start)} · ${durationOf(lead)}</span>
         </span>
+        ${hold ? html`<span class="hold">${badge(holdLabels[hold], hold === 'taken' ? 'lock' : 'clock')}</span>` : nothing}
       </button>
     </li>`;
   }

@@ -10,6 +10,7 @@ import './verdict-bar.ts';
 import {
   durationOf,
   gradeLabels,
+  type Hold,
   kindTitles,
   nameOf,
   priorityLabels,
@@ -20,7 +21,7 @@ import {
 
 /** One item's evidence and its verdict. Dispatches `dismiss` to be closed. */
 export class FlagReview extends LitElement {
-  static override properties = { item: {}, calibration: {}, live: {}, shown: { state: true } };
+  static override properties = { item: {}, calibration: {}, live: {}, hold: {}, clipOf: {}, shown: { state: true } };
   static override styles = [
     baseStyles,
     css`
@@ -49,6 +50,8 @@ export class FlagReview extends LitElement {
   /** The candidate's grade at present, if they are monitored. */
   declare calibration: CalibrationGrade | null | undefined;
   declare live: boolean;
+  declare hold: Hold | undefined;
+  declare clipOf: (flag: FeedFlag) => string | undefined;
   /** The repeat on show. It stays when others arrive, so that a clip is never swapped under the proctor. */
   declare private shown: string | undefined;
 
@@ -67,7 +70,7 @@ export class FlagReview extends LitElement {
         </button>
       </header>
       <div class="evidence">
-        <clip-player class=${priority.tone} .flag=${flag} .live=${this.live}></clip-player>
+        <clip-player class=${priority.tone} .flag=${flag} .source=${this.clipOf(flag)} .live=${this.live}></clip-player>
         <p class="reason">${flag.reason}</p>
         ${
           flag.priority === 'technical'
@@ -77,7 +80,7 @@ export class FlagReview extends LitElement {
         ${this.item.flags.length > 1 ? this.#repeats(flag) : nothing}
         ${this.#facts(flag)}
       </div>
-      <verdict-bar .item=${this.item}></verdict-bar>
+      <verdict-bar .item=${this.item} .hold=${this.hold} .live=${this.live}></verdict-bar>
     `;
   }
 

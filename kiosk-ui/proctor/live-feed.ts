@@ -1,27 +1,56 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
-import { type FeedFlag, type ProctorEvents, type Wall, wallIntervalMs } from '../../protocol/feed-messages.ts';
-import { withFlags } from './queue.ts';
-import { checkSession } from './requests.ts';
+import {
+  type Action,
+  type Claims,
+  type FeedFlag,
+  type Reply,
+  type Wall,
+  wallIntervalMs,
+} from '../../protocol/feed-messages.ts';
+import { BrokerLine, textOf } from './broker-line.ts';
+import { ClipShelf } from './clip-shelf.ts';
+import type { Session } from './session.ts';
 
 /** Two and a half missed walls. */
 export const staleAfterMs = 2.5 * wallIntervalMs;
+/** Long enough for a restarted hub to send a large sitting's flags again. */
+const replayMs = 60_000;
+
+/** `refused` is the broker's word, and `not-invited` the hub's. */
+export type Ending = 'refused' | 'not-invited';
+
+export interface LiveFeedOptions {
+  broker: string;
+  session: Session;
+  /** The feed pauses in a hidden tab unless this holds it open. */
+  isBusy(): boolean;
+  onAdmitted(): void;
+  onEnded(why: Ending): void;
+}
 
 /** The sitting's feed, for as long as its host is on the page and the tab is in view. */
 export class LiveFeed implements ReactiveController {
   wall: Wall | null = null;
-  flags: ReadonlyMap<string, FeedFlag> = new Map();
+  readonly flags = new Map<string, FeedFlag>();
+  claims: Claims = [];
+  readonly clips = new ClipShelf();
   /** While `stale`, what is known is out of date and must not be shown as the present. */
   connection: 'connecting' | 'live' | 'stale' = 'connecting';
-  /** Dispatches a MessageEvent named by the pseudonym, with the JPEG in base64, without rendering the host. */
+  /** Dispatches a MessageEvent named by the pseudonym, with the JPEG, without rendering the host. */
   readonly frames = new EventTarget();
   readonly #host: ReactiveControllerHost;
-  readonly #onExpired: () => void;
-  #source: EventSource | undefined;
+  readonly #options: LiveFeedOptions;
+  #line: BrokerLine | undefined;
   #timer: number | undefined;
+  /** The flags that this connection has not repeated. They may have been withdrawn while the page was away. */
+  #unconfirmed = new Set<string>();
+  #openedAtMs = 0;
+  /** The least that a wall has taken to arrive on this connection, plus the difference between the clocks. */
+  #leastLagMs = Infinity;
 
-  constructor(host: ReactiveControllerHost, onExpired: () => void) {
+  constructor(host: ReactiveControllerHost, options: LiveFeedOptions) {
     this.#host = host;
-    this.#onExpired = onExpired;
+    this.#options = options;
     host.addController(this);
   }
 
@@ -33,53 +62,105 @@ export class LiveFeed implements ReactiveController {
   hostDisconnected(): void {
     document.removeEventListener('visibilitychange', this.#followTab);
     this.#close();
+    this.clips.drop();
   }
 
-  takeFlags(flags: FeedFlag[]): void {
-    this.flags = withFlags(this.flags, flags);
-    this.#host.requestUpdate();
+  /** Null when the hub did not answer. */
+  async ask(action: Action, id?: string, desk?: string): Promise<Reply | null> {
+    const reply = (await this.#line?.ask(action, id, desk)) ?? null;
+    if (reply?.refused !== 'not-invited') return reply;
+    this.#end('not-invited');
+    return null;
   }
 
   readonly #followTab = (): void => {
+    if (document.hidden && this.#line && this.#options.isBusy()) return;
     this.#close();
     this.#set('connecting');
     if (!document.hidden) this.#open();
   };
 
   #open(): void {
-    const source = new EventSource('/api/events');
-    const on = <Name extends keyof ProctorEvents>(name: Name, take: (data: ProctorEvents[Name]) => void): void =>
-      source.addEventListener(name, ({ data }) => take(JSON.parse(data)));
-    // A stream starts with all of its sitting's flags, and another tab may have signed in to another sitting.
-    source.addEventListener('flags', () => (this.flags = new Map()), { once: true });
-    on('flags', (flags) => this.takeFlags(flags));
-    on('frame', ({ pseudonym, jpeg }) => this.frames.dispatchEvent(new MessageEvent(pseudonym, { data: jpeg })));
-    on('wall', (wall) => {
-      this.wall = wall;
-      this.#set('live');
-      this.#expectWall();
+    const { broker, session, onAdmitted } = this.#options;
+    this.#unconfirmed = new Set(this.flags.keys());
+    this.#openedAtMs = performance.now();
+    this.#leastLagMs = Infinity;
+    this.#line = new BrokerLine(broker, session, {
+      onOpen: () => void this.ask({ action: 'check' }).then((reply) => reply && onAdmitted()),
+      onMessage: (path, payload, retained) => this.#take(path, payload, retained),
+      onLost: () => this.#lost(),
+      onRefused: () => this.#end('refused'),
     });
-    source.addEventListener('error', () => this.#lost());
-    this.#source = source;
     this.#expectWall();
   }
 
-  /** A link can die without closing, so silence counts as loss. */
+  #take([topic, ...rest]: string[], payload: Uint8Array<ArrayBuffer>, retained: boolean): void {
+    // An empty message takes back the one before it.
+    const json = <Message>(): Message | null => (payload.length > 0 ? JSON.parse(textOf(payload)) : null);
+    if (topic === 'frames') {
+      this.frames.dispatchEvent(new MessageEvent(rest[0], { data: payload }));
+      return;
+    }
+    if (topic === 'wall') this.#takeWall(json(), retained);
+    else if (topic === 'claims') this.claims = json() ?? [];
+    else if (topic === 'flags') this.#takeFlag(rest[1], json());
+    else if (topic === 'clips') {
+      const flag = this.flags.get(rest[0]);
+      if (!flag || !this.clips.take(flag, Number(rest[1]), Number(rest[2]), payload, performance.now())) return;
+    }
+    this.#host.requestUpdate();
+  }
+
+  #takeWall(wall: Wall | null, retained: boolean): void {
+    if (!wall) {
+      void this.ask({ action: 'check' });
+      return;
+    }
+    this.wall = wall;
+    if (retained) return;
+    const nowMs = performance.now();
+    const lagMs = nowMs - wall.at * 1000;
+    this.#leastLagMs = Math.min(this.#leastLagMs, lagMs);
+    // On a line that is too slow, walls keep coming while all that it carries falls behind.
+    if (lagMs - this.#leastLagMs > staleAfterMs) {
+      this.#lost();
+      return;
+    }
+    if (nowMs - this.#openedAtMs > replayMs) for (const id of this.#unconfirmed) this.#takeFlag(id, null);
+    this.connection = 'live';
+    this.#expectWall();
+  }
+
+  /** Copies can cross on the way, so a flag is replaced only by a later revision. */
+  #takeFlag(id: string, flag: FeedFlag | null): void {
+    this.#unconfirmed.delete(id);
+    if (!flag) {
+      this.flags.delete(id);
+      this.clips.drop(id);
+    } else if (flag.revision > (this.flags.get(id)?.revision ?? 0)) this.flags.set(id, flag);
+  }
+
+  /** A link can die without closing, and a relay outlives its hub, so silence counts as loss. */
   #expectWall(): void {
     clearTimeout(this.#timer);
     this.#timer = window.setTimeout(() => this.#lost(), staleAfterMs);
   }
 
-  async #lost(): Promise<void> {
+  #lost(): void {
     this.#close();
     this.#set('stale');
     this.#timer = window.setTimeout(() => this.#open(), wallIntervalMs);
-    if ((await checkSession())?.status === 401) this.#onExpired();
+  }
+
+  #end(why: Ending): void {
+    this.#close();
+    this.#options.onEnded(why);
   }
 
   #close(): void {
     clearTimeout(this.#timer);
-    this.#source?.close();
+    this.#line?.close();
+    this.#line = undefined;
   }
 
   #set(connection: LiveFeed['connection']): void {

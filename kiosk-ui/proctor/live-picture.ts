@@ -32,7 +32,7 @@ export class LivePicture extends LitElement {
   }
 
   readonly #draw = async (event: Event): Promise<void> => {
-    const bytes = Uint8Array.from(atob((event as MessageEvent<string>).data), (letter) => letter.charCodeAt(0));
+    const bytes = (event as MessageEvent<Uint8Array<ArrayBuffer>>).data;
     const picture = await createImageBitmap(new Blob([bytes], { type: 'image/jpeg' }));
     this.renderRoot.querySelector('canvas')?.getContext('bitmaprenderer')?.transferFromImageBitmap(picture);
     this.fresh = true;

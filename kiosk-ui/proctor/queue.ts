@@ -13,13 +13,6 @@ export interface Item {
 
 const rank = ({ priority }: FeedFlag): number => prioritySchema.options.indexOf(priority);
 
-/** Copies can cross on the way, so a flag is replaced only by a later revision. */
-export function withFlags(known: ReadonlyMap<string, FeedFlag>, arrived: FeedFlag[]): Map<string, FeedFlag> {
-  const flags = new Map(known);
-  for (const flag of arrived) if (flag.revision > (flags.get(flag.id)?.revision ?? 0)) flags.set(flag.id, flag);
-  return flags;
-}
-
 /** Open items by priority and then by longest wait, so that none jumps about; reviewed ones newest first. */
 export function queueOf(flags: Iterable<FeedFlag>): { open: Item[]; reviewed: Item[] } {
   const groups = new Map<string, FeedFlag[]>();

@@ -13,8 +13,9 @@ import { causes, gradeLabels, kindTitles, nameOf, priorityLabels, stateLabels } 
 /** Up to this many candidates get tiles at the frames' full size. */
 const smallRoom = 6;
 
+/** Dispatches `choose` with a group to review, and `flag-by-hand` with a pseudonym. */
 export class SeatWall extends LitElement {
-  static override properties = { candidates: {}, connection: {}, open: {}, selected: {} };
+  static override properties = { candidates: {}, connection: {}, open: {}, selected: {}, clipsOnly: {} };
   static override styles = [
     baseStyles,
     placeholderStyles,
@@ -35,10 +36,12 @@ export class SeatWall extends LitElement {
         background: var(--tone); color: var(--on-colour); font-size: 12px; font-weight: 600;
       }
       .view button.past { background: var(--page); color: var(--tone); }
-      .caption { display: grid; gap: 2px; padding: 8px 12px 9px; }
+      .caption { display: grid; grid-template-columns: minmax(0, 1fr) auto; align-items: center; gap: 2px; padding: 6px 12px 9px; }
+      .caption button { min-height: 26px; margin-right: -7px; padding: 0 7px; gap: 4px; font-size: 12px; }
+      .caption button:hover:enabled { color: var(--text); background: var(--raised); }
       h3 { overflow: hidden; font-size: 14px; text-overflow: ellipsis; white-space: nowrap; }
       .facts {
-        display: flex; align-items: center; justify-content: space-between; min-height: 22px;
+        grid-column: 1 / -1; display: flex; align-items: center; justify-content: space-between; min-height: 22px;
         color: var(--muted); font-size: 12px; white-space: nowrap;
       }
       .facts .badge { margin-right: -6px; background: var(--tone); color: var(--on-colour); font-weight: 600; padding: 0 7px; }
@@ -52,6 +55,7 @@ export class SeatWall extends LitElement {
   declare candidates: WallCandidate[];
   declare connection: LiveFeed['connection'];
   declare frames: EventTarget;
+  declare clipsOnly: boolean | undefined;
   /** The items to review, most urgent first. */
   declare open: Item[];
   /** The pseudonym under review. */
@@ -82,7 +86,7 @@ export class SeatWall extends LitElement {
     const marks = item ? `flagged ${priorityLabels[item.lead.priority].tone}` : '';
     return html`<li aria-label=${nameOf(pseudonym)} class="${marks} ${pseudonym === this.selected ? 'selected' : ''}">
       <div class="view">${this.#view(candidate)}${item ? this.#flagButton(item) : nothing}</div>
-      <div class="caption"><h3>${nameOf(pseudonym)}</h3>${this.#facts(candidate)}</div>
+      <div class="caption"><h3>${nameOf(pseudonym)}</h3>${this.#handFlag(candidate)}${this.#facts(candidate)}</div>
     </li>`;
   }
 
@@ -91,6 +95,7 @@ export class SeatWall extends LitElement {
     if (state === 'finished') return placeholder('check', 'Finished', 'Has left the sitting', 'neutral');
     if (this.connection === 'stale') return placeholder('cameraOff', 'Not monitored', 'No connection', 'technical');
     if (cause) return placeholder('cameraOff', 'Not monitored', causes[cause], 'technical');
+    if (this.clipsOnly) return placeholder('lock', 'Clips only', 'No live pictures in this sitting', 'neutral');
     return html`<live-picture .pseudonym=${pseudonym} .frames=${this.frames}></live-picture>`;
   }
 
@@ -102,6 +107,14 @@ export class SeatWall extends LitElement {
       <span class="state ${tone}">${state === 'not-monitored' ? 'Technical, not misconduct' : text}</span>
       ${grade?.tone === 'warning' ? badge(grade) : html`<span>${grade?.text}</span>`}
     </p>`;
+  }
+
+  #handFlag({ pseudonym, state }: WallCandidate): TemplateResult {
+    // The second click of a double click must not raise a second flag.
+    const raise = ({ detail: clicks }: MouseEvent): boolean =>
+      clicks < 2 && this.dispatchEvent(new CustomEvent('flag-by-hand', { detail: pseudonym }));
+    return html`<button class="quiet" aria-label="Flag ${nameOf(pseudonym)} by hand" title="Raise a flag on the last 30 seconds"
+      ?disabled=${state === 'finished' || this.connection !== 'live'} @click=${raise}>${icon('flag', 13)}Flag</button>`;
   }
 
   #flagButton({ group, lead }: Item): TemplateResult {

@@ -1,11 +1,10 @@
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
-import type { Verdict } from '../../protocol/feed-messages.ts';
+import { maxFlagsPerVerdict, type Verdict, type VerdictRequest } from '../../protocol/feed-messages.ts';
 import { baseStyles } from '../components/base-styles.ts';
 import { badge } from './badge.ts';
 import type { Item } from './queue.ts';
-import { giveVerdict } from './requests.ts';
 import { addShortcuts } from './shortcuts.ts';
-import { verdictLabel } from './words.ts';
+import { type Hold, verdictLabel } from './words.ts';
 
 interface Choice {
   verdict: Verdict;
@@ -21,9 +20,9 @@ const conductChoices: Choice[] = [
 ];
 const technicalChoices: Choice[] = [{ verdict: 'dismissed', label: 'Acknowledge', key: 'd' }];
 
-/** Gives one item its verdict. Dispatches `reviewed` with the changed flags once the hub has stored it. */
+/** Gives one item its verdict. Dispatches `verdict` with the request, and `take-over` to end another's claim. */
 export class VerdictBar extends LitElement {
-  static override properties = { item: {}, busy: { state: true }, changing: { state: true }, problem: { state: true } };
+  static override properties = { item: {}, hold: {}, live: {}, changing: { state: true } };
   static override styles = [
     baseStyles,
     css`
@@ -32,14 +31,14 @@ export class VerdictBar extends LitElement {
       .choices button { flex: 1 1 auto; min-height: 40px; padding: 0 10px; white-space: nowrap; }
       .choices button.quiet { flex: none; margin-left: auto; }
       .note { font-size: 12px; }
-      [role='alert'] { color: var(--danger); font-size: 13px; }
+      .hold { min-height: 40px; font-size: 13px; }
     `,
   ];
 
   declare item: Item;
-  declare private busy: boolean;
+  declare hold: Hold | undefined;
+  declare live: boolean;
   declare private changing: boolean;
-  declare private problem: string;
 
   constructor() {
     super();
@@ -49,7 +48,7 @@ export class VerdictBar extends LitElement {
 
   /** A verdict that stands is changed only on purpose, so a late key press cannot overrule another proctor. */
   get #choices(): Choice[] {
-    if (this.item.unreviewed.length === 0 && !this.changing) return [];
+    if (this.hold || (this.item.unreviewed.length === 0 && !this.changing)) return [];
     return this.item.lead.priority === 'technical' ? technicalChoices : conductChoices;
   }
 
@@ -57,35 +56,37 @@ export class VerdictBar extends LitElement {
     return this.item.unreviewed.length > 0 ? this.item.unreviewed : this.item.flags;
   }
 
-  async #give(verdict: Verdict): Promise<void> {
-    if (this.busy || !this.#choices.some((choice) => choice.verdict === verdict)) return;
-    this.busy = true;
-    this.problem = '';
-    const response = await giveVerdict({
-      verdict,
-      flags: this.#covered.map(({ id, verdict: seen }) => ({ id, seen })),
-    });
-    const stored = response?.ok && (await response.json().catch(() => null));
-    this.busy = false;
-    if (stored) {
-      this.changing = false;
-      this.dispatchEvent(new CustomEvent('reviewed', { detail: stored, composed: true }));
-    } else if (response?.status === 409) this.problem = 'Another proctor reviewed this first. Their verdict stands.';
-    else this.problem = 'The centre has not recorded your verdict. Check your connection and give it again.';
+  #give(verdict: Verdict): void {
+    if (!this.#choices.some((choice) => choice.verdict === verdict)) return;
+    const flags = this.#covered.slice(0, maxFlagsPerVerdict).map(({ id, verdict: seen }) => ({ id, seen }));
+    this.changing = false;
+    this.dispatchEvent(new CustomEvent<VerdictRequest>('verdict', { detail: { verdict, flags }, composed: true }));
   }
 
   override render(): TemplateResult {
+    if (this.hold) return this.#held(this.hold);
     const count = this.#covered.length;
     const isOpen = this.#choices.length > 0;
     return html`
-      ${this.problem ? html`<p role="alert">${this.problem}</p>` : nothing}
       ${isOpen && count > 1 ? html`<p class="note muted">This applies to ${count} repeats.</p>` : nothing}
       <div class="choices">${isOpen ? this.#choices.map((choice) => this.#button(choice)) : this.#standing()}</div>
     `;
   }
 
+  #held(hold: Hold): TemplateResult {
+    if (hold === 'unsent') {
+      const waiting = 'Your verdict is kept in this browser, and is sent when the connection is back.';
+      return html`<p class="choices hold" role="status">${this.live ? 'Sending your verdict…' : waiting}</p>`;
+    }
+    const takeOver = (): boolean => this.dispatchEvent(new Event('take-over', { composed: true }));
+    return html`<div class="choices hold">
+      <p role="status">Another proctor is reviewing this.</p>
+      <button class="quiet" @click=${takeOver}>Take over</button>
+    </div>`;
+  }
+
   #button({ verdict, label, key }: Choice): TemplateResult {
-    return html`<button aria-keyshortcuts=${key} ?disabled=${this.busy} @click=${() => this.#give(verdict)}>
+    return html`<button aria-keyshortcuts=${key} @click=${() => this.#give(verdict)}>
       ${label}<kbd aria-hidden="true">${key.toUpperCase()}</kbd>
     </button>`;
   }

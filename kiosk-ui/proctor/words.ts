@@ -1,6 +1,6 @@
 import type { CalibrationGrade } from '../../protocol/calibration.ts';
 import type { FeedFlag, Presence, Verdict } from '../../protocol/feed-messages.ts';
-import type { FlagKind, Priority } from '../../protocol/flag.ts';
+import type { Priority } from '../../protocol/flag.ts';
 
 /** Words, and the class of base-styles that colours them. */
 export interface Label {
@@ -8,7 +8,7 @@ export interface Label {
   tone: 'good' | 'warning' | 'danger' | 'technical' | 'accent' | 'neutral';
 }
 
-export const kindTitles: Record<FlagKind, string> = {
+export const kindTitles: Record<FeedFlag['kind'], string> = {
   'gaze-off-screen': 'Gaze off screen',
   'head-turned': 'Head turned',
   movement: 'Large movement',
@@ -17,6 +17,7 @@ export const kindTitles: Record<FlagKind, string> = {
   phone: 'Phone',
   book: 'Book or notes',
   'camera-fault': 'Camera fault',
+  manual: 'Flagged by hand',
 };
 
 export const priorityLabels: Record<Priority, Label> = {
@@ -45,6 +46,14 @@ export const causes: Record<NonNullable<Presence['cause']>, string> = {
   'no-picture': 'The seat sends no picture',
   'camera-fault': 'Camera fault',
   starting: 'The seat is starting',
+};
+
+/** Why an item that is still open is not for this proctor to review now. */
+export type Hold = 'taken' | 'unsent';
+
+export const holdLabels: Record<Hold, Label> = {
+  taken: { text: 'With another proctor', tone: 'neutral' },
+  unsent: { text: 'Sending your verdict', tone: 'neutral' },
 };
 
 const verdictLabels: Record<Verdict, Label> = {

@@ -1,48 +1,7 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import type { Browser, Locator } from 'playwright-core';
-import { build } from 'vite';
-import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { nameOf } from '../../kiosk-ui/proctor/words.ts';
-import { launchChromium } from '../support/browser.ts';
+import { pagesDirectory, shows, visit } from '../support/proctor-browser.ts';
 import { clipOf, eventually, openCentre, sampleFlag, sampleMp4, watchFeed } from '../support/test-centre.ts';
-
-const pagesDirectory = mkdtempSync(join(tmpdir(), 'invigil-pages-'));
-let browser: Browser;
-
-beforeAll(async () => {
-  const configFile = join(import.meta.dirname, '../../vite.config.ts');
-  await build({ configFile, logLevel: 'error', build: { outDir: pagesDirectory } });
-  browser = await launchChromium();
-});
-
-afterAll(async () => {
-  await browser?.close();
-  rmSync(pagesDirectory, { recursive: true });
-});
-
-async function visit(address: string) {
-  const page = await browser.newPage();
-  onTestFinished(() => page.close());
-  const faults: string[] = [];
-  const requests: string[] = [];
-  page.on('pageerror', (error) => faults.push(error.message));
-  page.on('request', (request) => requests.push(request.url()));
-  await page.exposeFunction('reportViolation', (what: string) => faults.push(what));
-  await page.addInitScript("addEventListener('securitypolicyviolation', (e) => reportViolation(e.violatedDirective))");
-  await page.goto(address);
-  return {
-    page,
-    faults,
-    requests,
-    review: page.getByRole('region', { name: 'Review' }),
-    queue: page.getByRole('list', { name: 'To review' }).getByRole('button'),
-    heading: (name: string) => page.getByRole('heading', { name }).waitFor(),
-  };
-}
-
-const shows = (place: Locator, text: string) => place.getByText(text).first().waitFor();
 
 it('follows a flag from its raising to a verdict that a second proctor sees', async () => {
   const centre = await openCentre({ pagesDirectory }, { title: '<b>Law</b> & order' });
@@ -129,8 +88,9 @@ it('takes the picture down when the seat or the hub is lost, and recovers', asyn
   await shows(page.getByRole('alert'), 'No connection to the centre');
   expect(await wall.getByRole('img').count()).toBe(0);
   await review.getByRole('button', { name: 'Dismiss' }).click();
-  await shows(review.getByRole('alert'), 'has not recorded your verdict');
+  await shows(review.getByRole('status'), 'kept in this browser');
   await centre.restart();
+  await shows(review.getByRole('status'), 'Dismissed');
   await wall.getByRole('img').waitFor();
 
   await link.close();

@@ -1,14 +1,17 @@
-import { spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
+import { promisify } from 'node:util';
 import sharp from 'sharp';
 import { expect, it, onTestFinished } from 'vitest';
 import { feedFlagSchema, wallSchema } from '../../protocol/feed-messages.ts';
-import { eventually, openCentre, sampleFlag } from '../support/test-centre.ts';
+import { clipOf, eventually, openCentre, sampleFlag, sampleMp4 } from '../support/test-centre.ts';
 
-it("gives mosquitto_sub the wall, frames, earlier flags and new flags on a proctor's credentials", async () => {
+it("lets Mosquitto's own clients do a proctor's whole job", async () => {
   const centre = await openCentre();
   const { link, attempt, keepSending, delivered } = await centre.seat();
   keepSending();
-  link.sendFlag(sampleFlag());
+  const flag = sampleFlag();
+  link.sendFlag(flag);
+  link.sendClip(clipOf(flag, sampleMp4()));
   await delivered();
 
   const { host, port, username, password, caFile, topic } = centre.invitation.mqtt;
@@ -41,4 +44,16 @@ it("gives mosquitto_sub the wall, frames, earlier flags and new flags on a proct
       { pseudonym: attempt.pseudonym, state: 'monitoring', cause: null, calibration: 'good' },
     ]),
   );
+
+  const requests = topic.replace('/feed/', '/requests/').replace('/#', '');
+  const ask = (request: object) => {
+    const message = JSON.stringify({ invitation: username, password, ...request });
+    return promisify(execFile)('mosquitto_pub', [...login, '-t', requests, '-q', '1', '-m', message]);
+  };
+  const { id } = JSON.parse(`${payloads('flags/')[0]}`);
+  await ask({ id: 'first', action: 'clip', flag: id });
+  await eventually(() => expect(String(payloads(`clips/${id}/1/`)[0].subarray(4, 8))).toBe('ftyp'));
+  await ask({ id: 'second', action: 'verdict', verdict: 'confirmed', flags: [{ id, seen: null }] });
+  await eventually(() => expect(`${payloads('replies/second')}`).toBe('{"id":"second","refused":null}'));
+  await eventually(() => expect(`${payloads(`flags/${attempt.pseudonym}/${id}`).at(-1)}`).toContain('"confirmed"'));
 });

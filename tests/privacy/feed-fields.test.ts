@@ -4,7 +4,7 @@ import sharp from 'sharp';
 import { expect, it } from 'vitest';
 import { isInVocabulary } from '../../hub/feed/vocabulary.ts';
 import type { HiddenJpeg } from '../../vision/hiding/hidden-frame.ts';
-import { signedIn } from '../support/proctor-client.ts';
+import { openDesk } from '../support/proctor-desk.ts';
 import {
   avatarFrame,
   clipOf,
@@ -13,14 +13,13 @@ import {
   sampleFlag,
   sampleMp4,
   scratchFolder,
-  watchFeed,
 } from '../support/test-centre.ts';
 
 it('passes on nothing that a seat puts in ids, text, or the metadata of frames and clips', async () => {
   const mark = 'Zzmark';
   const centre = await openCentre({ pagesDirectory: scratchFolder() });
-  const [feed, proctor] = [await watchFeed(centre.invitation, '#'), await signedIn(centre.invitation)];
-  const stream = await proctor.get('/api/events');
+  const feed = await openDesk(centre.invitation);
+  await feed.client.subscribeAsync('#');
   const { link, attempt, keepSending, delivered } = await centre.seat(mark);
 
   const tagged = await sharp(avatarFrame().jpeg)
@@ -43,16 +42,13 @@ it('passes on nothing that a seat puts in ids, text, or the metadata of frames a
   link.sendFlag(flag);
   link.sendClip(clipOf(flag, mp4));
   await delivered();
-  await eventually(() => expect(feed.flags()[0].clip && feed.frames().length).toBeGreaterThan(0));
+  await eventually(() => expect(feed.flags()[0].clip && feed.under('frames/').length).toBeGreaterThan(0));
 
-  const clip = Buffer.from(await (await proctor.get(`/api/clips/${feed.flags()[0].id}`)).arrayBuffer());
-  const failure = await proctor.get('/');
-  await proctor.call('DELETE', '/api/session');
+  await eventually(() => expect(feed.clip(feed.flags()[0].id)).toBeDefined());
+  const failure = await fetch(centre.hub.urls.proctors);
   const received = [
     ...feed.messages.flatMap(({ topic, payload }) => [topic, payload.toString('latin1')]),
-    await stream.text(),
     await failure.text(),
-    clip.toString('latin1'),
   ].join('\n');
   expect(failure.status).toBe(500);
   expect(received).toContain(attempt.pseudonym);

@@ -4,8 +4,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import mqtt from 'mqtt';
 import sharp from 'sharp';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { startProctorBroker } from '../../../hub/broker/feed-broker.ts';
 import { GuardedConnection, maxStallMs } from '../../../hub/broker/guarded-connection.ts';
+import { startProctorBroker } from '../../../hub/broker/proctor-broker.ts';
 import { feedRoot } from '../../../protocol/topics.ts';
 import { createAuthority, issueHubCertificate } from '../../../provisioning/certificates.ts';
 import { pseudonyms } from '../../support/feed-side.ts';
@@ -76,14 +76,32 @@ it('hangs up on a proctor whose backlog passes the limit', async () => {
   expect(stalled.counts.flags).toBeLessThan(30);
 });
 
-it('hangs up on a peer that takes nothing, and not on one that is only idle', async () => {
+const limits = { maxPacketBytes: 1000, maxBacklogBytes: 1000 };
+const reading = () => new Duplex({ read() {}, write: (_data, _encoding, done) => done() });
+
+it('hangs up on a peer that takes or acknowledges nothing, and not on one that is only idle', async () => {
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
   onTestFinished(() => void vi.useRealTimers());
-  const peers = [new Duplex({ read() {}, write() {} }), new Duplex({ read() {}, write: (_data, _as, done) => done() })];
-  const guarded = peers.map((peer) => new GuardedConnection(peer, '', { maxPacketBytes: 100, maxBacklogBytes: 100 }));
-  for (const connection of guarded) connection.write('a');
+  const peers = { blocked: new Duplex({ read() {}, write() {} }), silent: reading(), idle: reading() };
+  for (const [name, peer] of Object.entries(peers)) {
+    const publish = name === 'blocked' ? [0x30, 3, 0, 1, 97] : [0x32, 5, 0, 1, 97, 0, 1];
+    new GuardedConnection(peer, '', limits).write(Buffer.from(publish));
+  }
+  peers.idle.push(Buffer.from([0x40, 2, 0, 1]));
+  await nextTurn();
   await vi.advanceTimersByTimeAsync(3 * maxStallMs);
-  expect(peers.map(({ destroyed }) => destroyed)).toEqual([true, false]);
+  expect(Object.values(peers).map(({ destroyed }) => destroyed)).toEqual([true, true, false]);
+});
+
+it("passes on all of one peer's burst, but another's packet does not wait behind it", async () => {
+  const order: string[] = [];
+  for (const [name, count] of Object.entries({ burst: 50, single: 1 })) {
+    const peer = reading();
+    new GuardedConnection(peer, '', limits).on('data', () => order.push(name));
+    peer.push(Buffer.from(Array(count).fill([0xc0, 0]).flat()));
+  }
+  await soon(() => expect(order).toHaveLength(51));
+  expect(order.indexOf('single')).toBeLessThan(3);
 });
 
 describe.each(['TLS', 'WebSocket'])('over %s', (way) => {

@@ -9,10 +9,10 @@ import type { openRelay } from '../../support/relay.ts';
 export type Relay = Awaited<ReturnType<typeof openRelay>>;
 
 /** A centre on its own broker or, given one, on a relay. */
-export async function openSide(relay?: Relay, settings: FeedSettings = {}) {
+export async function openSide(relay?: Relay, settings: FeedSettings = {}, pagesDirectory?: string) {
   const id = randomBytes(8).toString('hex');
   const uplink = await relay?.addHub(id);
-  const centre = await openFeedSide({ centre: id, settings: { ...settings, uplink } });
+  const centre = await openFeedSide({ centre: id, pagesDirectory, settings: { ...settings, uplink } });
   onTestFinished(() => centre.close());
   return Object.assign(centre, {
     uplink,

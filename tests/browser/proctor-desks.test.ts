@@ -1,0 +1,102 @@
+import { describe, expect, it } from 'vitest';
+import { openSide, picture, type Relay } from '../integration/feed/sides.ts';
+import { pagesDirectory, shows, visit } from '../support/proctor-browser.ts';
+import { soon } from '../support/proctor-desk.ts';
+import { openRelay } from '../support/relay.ts';
+import { sampleMp4 } from '../support/test-centre.ts';
+
+type Centre = Awaited<ReturnType<typeof openSide>>;
+type Visit = Awaited<ReturnType<typeof visit>>;
+
+async function signInToRelay({ page }: Visit, { username, password }: { username: string; password: string }) {
+  await page.getByLabel('User name').fill(username);
+  await page.getByLabel('Password').fill(password);
+  await page.getByRole('button', { name: 'Sign in' }).click();
+}
+
+async function sitDown(centre: Centre, relay?: Relay) {
+  const access = centre.invite();
+  const account = await relay?.addProctor(access);
+  const desk = await visit(access.link);
+  if (account) await signInToRelay(desk, account);
+  await shows(desk.page.getByRole('status', { name: 'Connection' }), 'Live');
+  return { ...desk, access };
+}
+
+describe.each(["the hub's broker", 'Mosquitto'])('the page on %s', (broker) => {
+  async function open() {
+    const relay = broker === 'Mosquitto' ? await openRelay(pagesDirectory) : undefined;
+    const centre = await openSide(relay, {}, pagesDirectory);
+    centre.seat('granite-channel');
+    return { relay, centre };
+  }
+
+  it('shows a picture and a clip, keeps two proctors off one flag, and flags by hand', async () => {
+    const { centre, relay } = await open();
+    const flag = centre.raise();
+    centre.addClip(flag, sampleMp4());
+    const [one, two] = await Promise.all([sitDown(centre, relay), sitDown(centre, relay)]);
+    await soon(async () => {
+      centre.side.frame(centre.sitting.id, 'granite-channel', picture());
+      expect(await one.page.getByRole('img', { name: 'Live view' }).count()).toBe(1);
+    });
+    await one.queue.click();
+    const video = one.review.getByLabel('Hidden clip');
+    await soon(async () => expect(await video.evaluate((clip) => clip.currentTime)).toBeGreaterThan(0));
+
+    await shows(two.queue, 'With another proctor');
+    await two.queue.click();
+    await shows(two.review, 'Another proctor is reviewing this');
+    await two.page.keyboard.press('c');
+    await two.review.getByRole('button', { name: 'Take over' }).click();
+    await shows(one.review, 'Another proctor is reviewing this');
+    await two.review.getByRole('button', { name: 'Dismiss' }).click();
+    await shows(one.review.getByRole('status', { name: 'Verdict' }), 'Dismissed');
+    expect(centre.verdicts).toEqual([{ flag, verdict: 'dismissed', invitation: two.access.mqtt.username }]);
+
+    await one.page.getByRole('button', { name: 'Flag Granite Channel by hand' }).dblclick();
+    await two.queue.waitFor();
+    expect(centre.flags.size).toBe(2);
+    centre.sitting.clipsOnly = true;
+    await shows(one.page.getByRole('region', { name: 'Wall' }), 'No live pictures in this sitting');
+    two.access.revoke();
+    await two.heading('Your access has ended');
+    expect([...one.faults, ...two.faults]).toEqual([]);
+  });
+
+  it('delivers a verdict once across an outage and a reload', async () => {
+    const { centre, relay } = await open();
+    const flag = centre.raise();
+    const { page, queue, review } = await sitDown(centre, relay);
+    await queue.click();
+    await centre.stop();
+    await review.getByRole('button', { name: 'Confirm' }).click();
+    await shows(queue, 'Sending your verdict');
+    const address = page.url();
+    const stored = await page.evaluate('JSON.stringify(localStorage)');
+    await page.goto('about:blank');
+    await centre.restart();
+    expect(centre.verdicts).toEqual([]);
+    await page.goto(address);
+    await shows(page.getByRole('list', { name: 'Reviewed' }), 'Confirmed');
+    const unsent = () => page.evaluate('localStorage.length');
+    await soon(async () => expect(await unsent()).toBe(0));
+
+    // As if the reply had been lost.
+    await page.evaluate(`void Object.assign(localStorage, ${stored})`);
+    await soon(async () => expect(await unsent()).toBe(0));
+    expect(centre.verdicts.map((verdict) => verdict.flag)).toEqual([flag]);
+  });
+});
+
+it('asks again for an account that the relay refuses', async () => {
+  const relay = await openRelay(pagesDirectory);
+  const centre = await openSide(relay);
+  const access = centre.invite();
+  const account = await relay.addProctor(access);
+  const desk = await visit(access.link);
+  await signInToRelay(desk, { ...account, password: 'wrong' });
+  await desk.heading('The relay refused that account');
+  await signInToRelay(desk, account);
+  await desk.heading('Statistics 101');
+});
