@@ -27,7 +27,7 @@ export function lookAlikeKey(key: string): string {
 
 /** Every run of a line's words that may be an ID. A number is never cut short, since the rest of it matters. */
 export function printedIds(line: string): PrintedId[] {
-  const text = line.replaceAll('$', 'S');
+  const text = line.replace(/S?[$§]S?/g, 'S');
   const dates = [...text.matchAll(DATE)].map(({ index, 0: date }) => [index, index + date.length]);
   // A label may have run into its number.
   const words = [...text.matchAll(/(?:ID|No)(?=[A-Z]?\d{4})|[\p{L}\p{N}]+/gu)];
@@ -55,14 +55,20 @@ export function nameWords(text: string): string[] {
     .filter((word) => word.length > 1 && !COMMON_WORDS.has(word));
 }
 
-/** How much of a name the card shows: its words, and their letters less those misread. */
-export function nameShown(name: readonly string[], printed: readonly string[]): { words: number; letters: number } {
-  const shown = name
-    .map((word) => {
-      const errors = printed.map((other) => (word.length > 3 && other.includes(word) ? 0 : distance(word, other)));
-      const fewest = errors.reduce((a, b) => Math.min(a, b), word.length);
-      return fewest <= (word.length - 1) / 3 ? word.length - 2 * fewest : 0;
-    })
-    .filter((letters) => letters > 0);
-  return { words: shown.length, letters: shown.reduce((sum, letters) => sum + letters, 0) };
+export interface NameShown {
+  /** Its letters that were read, less those misread. */
+  readonly letters: number;
+  /** Two of its words are there, or its only one. */
+  readonly whole: boolean;
+}
+
+export function nameShown(name: readonly string[], printed: readonly string[]): NameShown {
+  let [letters, words] = [0, 0];
+  for (const word of name) {
+    const errorsIn = (other: string): number => (word.length > 3 && other.includes(word) ? 0 : distance(word, other));
+    const errors = printed.reduce((fewest, other) => Math.min(fewest, errorsIn(other)), word.length);
+    letters += Math.max(0, word.length - 2 * errors);
+    if (errors <= (word.length - 1) / 3) words++;
+  }
+  return { letters, whole: words >= Math.min(2, name.length) && letters > 3 };
 }

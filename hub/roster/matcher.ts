@@ -21,12 +21,20 @@ interface Sighting extends PrintedId {
 /** A misread changes one or two characters; candidates whose IDs are this near can be mistaken for each other. */
 const MISREAD_EDITS = 2;
 const CLEAR = { confidence: 97, heightPixels: 9 } as const;
-/** Readings that must agree on a number where no name bears it out. */
-const AGREEING = { clear: 3, any: 6 } as const;
+/** Readings that must agree on a number, by what the card shows of the name: clear readings, or any. */
+const AGREEING = {
+  part: { clear: 2, any: 3 },
+  shared: { clear: 2, any: 4 },
+  none: { clear: 3, any: 6 },
+} as const;
+/** Before a number that is one character out is put right by the name, it has had several chances to be read. */
+const MENDED_READINGS_AT_LEAST = 3;
+/** Fewer letters than `hint` turn up by chance. Names a letter apart, as Maria and Mario, tie. */
+const NAME_LETTERS = { hint: 4, tie: 2 } as const;
 /** Shorter IDs turn up by chance in other print. */
 const UNAIDED_LENGTH_AT_LEAST = 4;
 /** Two frames' worth. Older readings are forgotten, so that one bad frame does not block a card for ever. */
-export const READINGS_WEIGHED = 16;
+export const READINGS_WEIGHED = 28;
 
 /** Finds the one candidate whom a card, a scanner or a typed ID names. Build it once for a roster. */
 export class RosterMatcher<Person extends Candidate = Candidate> {
@@ -86,44 +94,66 @@ export class RosterMatcher<Person extends Candidate = Candidate> {
     const suspects = [...new Set([...hits, ...[...words].flatMap((word) => this.#byNameWord.get(word) ?? [])])]
       .filter(({ folded }) => numbers.some((number) => distance(number, folded) <= MISREAD_EDITS))
       .map((entry) => ({ entry, ...nameShown(entry.name, printed) }));
-    const named = suspects.filter(
-      ({ entry, words, letters }) => words >= Math.min(2, entry.name.length) && letters > 3,
-    );
+    const anyWhole = suspects.some(({ whole }) => whole);
+    const named = suspects.filter(({ whole, letters }) => (anyWhole ? whole : letters >= NAME_LETTERS.hint));
     const mostLetters = named.reduce((most, { letters }) => Math.max(most, letters), 0);
-    // Names a letter apart, as Maria and Mario, are as easily confused as their numbers.
-    const bestNamed = named.filter(({ letters }) => letters >= mostLetters - 2).map(({ entry }) => entry);
+    const bestNamed = named
+      .filter(({ letters }) => letters >= mostLetters - NAME_LETTERS.tie)
+      .map(({ entry }) => entry);
 
-    const owner = only(bestNamed);
-    if (owner) return numberFits(owner, sightings) ? owner : undefined;
-    const contenders = bestNamed.length > 0 ? bestNamed : [...hits];
-    return only(contenders.filter((entry) => this.#agreedOn(entry, sightings, bestNamed.length > 0)));
+    const owner = anyWhole ? only(bestNamed) : undefined;
+    if (owner) return this.#numberFits(owner, sightings) ? owner : undefined;
+    const plain = sightings.filter(({ doubtful }) => !doubtful);
+    const backed = bestNamed.filter((entry) => hits.has(entry));
+    // A scrap of somebody else's name may be chance, and clear print outweighs it. A whole name is not chance.
+    if (backed.length === 0 && anyWhole) return undefined;
+    if (backed.length === 0) return only([...hits].filter((entry) => this.#agreedOn(entry, plain, 'none')));
+    return only(backed.filter((entry) => this.#agreedOn(entry, plain, bestNamed.length > 1 ? 'shared' : 'part')));
   }
 
-  /** Whether the number alone is certain: read alike several ways, with no rival reading and no rival number. */
-  #agreedOn(entry: Entry<Person>, sightings: readonly Sighting[], named: boolean): boolean {
+  /** Whether the number is certain without a whole name: read alike several ways, and seldom as anything else. */
+  #agreedOn(entry: Entry<Person>, sightings: readonly Sighting[], name: keyof typeof AGREEING): boolean {
     if (entry.key.length < UNAIDED_LENGTH_AT_LEAST) return false;
-    const lookAlikeIsSafe = this.#byLook.get(entry.folded)?.length === 1;
-    if (!lookAlikeIsSafe) return false;
-    const plain = sightings.filter(({ doubtful }) => !doubtful);
-    const same = plain.filter(({ folded }) => folded === entry.folded);
-    const rivals = plain.filter(
-      ({ folded }) => folded !== entry.folded && (this.#byLook.has(folded) || isMisreadOf(folded, entry.folded)),
+    // Where two IDs differ only by look-alikes, print cannot say which it is.
+    if (this.#byLook.get(entry.folded)?.length !== 1) return false;
+    const same = sightings.filter(({ folded }) => folded === entry.folded);
+    const others = sightings.filter(({ folded }) => folded !== entry.folded);
+    const classmates = others.filter(({ folded }) => this.#byLook.has(folded));
+    const rivals = others.filter(
+      ({ folded }) => isMisreadOf(folded, entry.folded) && !this.#fitsOnly(folded, entry.folded),
     );
-    const needed = named ? AGREEING.clear : AGREEING.any;
-    if (rivals.length === 0 && readingsIn(same) >= needed) return true;
-    const clear = readingsIn(same.filter((sighting) => sighting.clear));
-    return clear >= AGREEING.clear + 2 * readingsIn(rivals);
+    rivals.push(...classmates);
+    const needed = AGREEING[name];
+    if (readingsIn(same.filter(({ clear }) => clear)) >= needed.clear + 2 * readingsIn(rivals)) return true;
+    return classmates.length === 0 && readingsIn(same) >= needed.any + readingsIn(rivals);
+  }
+
+  /** Whether the number bears out a candidate whose name is on the card. A namesake's card shows another number. */
+  #numberFits({ folded: id }: Entry<Person>, sightings: readonly Sighting[]): boolean {
+    const exact = sightings.filter(({ folded }) => folded === id);
+    const near = sightings.filter(({ folded }) => distance(folded, id) === 1);
+    const contradictions = near.filter(({ folded, clear }) => clear && contradicts(folded, id));
+    if (exact.length > 0) return readingsIn(contradictions) < readingsIn(exact);
+    const mended = near.filter(({ folded }) => this.#fitsOnly(folded, id));
+    return contradictions.length === 0 && readingsIn(mended) >= MENDED_READINGS_AT_LEAST;
+  }
+
+  /** True where one character of a number was misread, and no classmate's number is as near to it. */
+  #fitsOnly(read: string, id: string): boolean {
+    return distance(read, id) === 1 && oneDigitFrom(read).every((other) => other === id || !this.#byLook.has(other));
   }
 }
 
-/** Whether the number bears out a candidate whose name is on the card. A namesake's card shows another, steadily. */
-function numberFits({ folded: id }: Entry<unknown>, sightings: readonly Sighting[]): boolean {
-  const exact = sightings.filter(({ folded }) => folded === id);
-  const near = sightings.filter(({ folded }) => folded !== id && distance(folded, id) === 1);
-  const misread = near.filter(({ folded }) => isMisreadOf(folded, id));
-  if (exact.length > 0) return readingsIn(misread.filter(({ clear }) => clear)) <= readingsIn(exact);
-  const spellings = new Set(near.map(({ folded }) => folded));
-  return readingsIn(near) >= AGREEING.clear && spellings.size > 1 && !misread.some(({ clear }) => clear);
+function oneDigitFrom(read: string): string[] {
+  return Array.from({ length: read.length + 1 }, (_, at) =>
+    ['', ...'0123456789'].flatMap((digit) => [0, 1].map((cut) => read.slice(0, at) + digit + read.slice(at + cut))),
+  ).flat();
+}
+
+/** A zero with a dot or a slash in it is taken for 6, 8 or 9 however clear it is, so that is no contradiction. */
+function contradicts(read: string, id: string): boolean {
+  if (read.length !== id.length) return false;
+  return [...id].some((character, at) => read[at] !== character && !(character === '0' && '689'.includes(read[at])));
 }
 
 function isMisreadOf(read: string, id: string): boolean {

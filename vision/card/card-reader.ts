@@ -1,6 +1,7 @@
 import type { CardReading, ReadLine } from '../../protocol/card-reading.ts';
 import type { Picture } from '../frame.ts';
-import { clamp, distance, type Region } from '../geometry.ts';
+import { clamp, type Region } from '../geometry.ts';
+import { linesOfCard, sureCharacters, within, worthAnotherLook } from './choice.ts';
 import { Engines } from './engines.ts';
 import { type Grey, pyramidOf, toGrey } from './grey.ts';
 import { findLines, type PrintLine } from './lines.ts';
@@ -15,6 +16,8 @@ const TREATMENTS: readonly Treatment[] = [
   { printHeight: 17, stretch: 1, sharpening: 3, weight: 1.1, margin: 0.8 },
   { printHeight: 14, stretch: 1.1, sharpening: 2, weight: 1.4, margin: 0.2 },
   { printHeight: 18, stretch: 0.9, sharpening: 0.3, weight: 1.3, margin: 0.1 },
+  { printHeight: 16, stretch: 1.1, sharpening: 4, weight: 1.6, margin: 0.15 },
+  { printHeight: 23, stretch: 0.8, sharpening: 1.5, weight: 1.2, margin: 0.4 },
 ];
 /** As held, upside down, in a mirror, and both. */
 const FACINGS: readonly Facing[] = [
@@ -24,17 +27,13 @@ const FACINGS: readonly Facing[] = [
   { backwards: false, upsideDown: true },
 ];
 const SMALLEST_LEVEL_PIXELS = 100;
-/** Below this the best line is a fold of cloth or a shelf. */
-const PRINT_SCORE_AT_LEAST = 60;
-/** Lines that score less than this share of the best are seldom print. */
-const SCORE_SHARE_AT_LEAST = 0.12;
+/** With fewer strokes than this, characters have run into a bar. */
 const STROKES_AT_LEAST = 0.55;
-/** Lines of one card differ in angle only by perspective. */
-const PARALLEL_RADIANS = 0.2;
-/** Recognition costs by length, in line heights. These keep a frame that matches nobody under a second. */
-const LENGTH_BUDGET = { firstLines: 70, otherLines: 130, again: 45 } as const;
-/** Print read the wrong way round gives few characters, and those with little confidence. */
-const SURE_CHARACTERS = 10;
+/** Recognition costs by length, in line heights. These keep a frame that matches nobody to about a second. */
+const LENGTH_BUDGET = { batch: 55, facing: 30, numbers: 26, names: 18 } as const;
+const BATCHES_AT_MOST = 5;
+/** So many sure characters show which way round the card is; a few show it only if no other way gives as many. */
+const SURE_CHARACTERS = { plenty: 10, few: 4 } as const;
 const CARD_PIXELS = { least: 640, most: 1280 } as const;
 
 /** Reads identity cards held up to a camera. It knows no roster: the hub says when a reading is enough. */
@@ -86,29 +85,30 @@ export class CardView {
     if (this.state !== 'clear') return;
 
     const [plain, ...others] = TREATMENTS;
-    const read = new Map<PrintLine, ReadLine>();
-    await this.#findFacing(read);
-    const first = within(LENGTH_BUDGET.firstLines, this.#lines);
-    for (const batch of [first, within(LENGTH_BUDGET.otherLines, this.#lines.slice(first.length))]) {
-      const lines = [];
-      for (const line of batch) {
-        const text = read.get(line) ?? (await this.#read(line, this.#facing, plain));
-        read.set(line, text);
-        lines.push(text);
-      }
-      if (lines.length > 0) yield { kind: 'text', lines };
+    const first = within(LENGTH_BUDGET.batch, this.#lines);
+    let read = await this.#read(first, this.#facing, plain);
+    yield asReading(read);
+    if (await this.#turnIfNeeded(read)) {
+      read = await this.#read(first, this.#facing, plain);
+      yield asReading(read);
+    }
+    for (let batch = 1; batch < BATCHES_AT_MOST && read.size < this.#lines.length; batch++) {
+      const more = await this.#read(within(LENGTH_BUDGET.batch, this.#lines.slice(read.size)), this.#facing, plain);
+      read = new Map([...read, ...more]);
+      yield asReading(more);
     }
 
     const card = codes.length > 0 ? null : this.picture();
     const levelCodes = card ? await this.#engines.readCodes(toGrey(card)) : [];
     if (levelCodes.length > 0) yield { kind: 'code', codes: levelCodes };
 
-    const ranked = [...read].sort(([, a], [, b]) => worthAnotherLook(b) - worthAnotherLook(a)).map(([line]) => line);
-    for (const treatment of others) {
-      const lines = [];
-      for (const line of within(LENGTH_BUDGET.again, ranked))
-        lines.push(await this.#read(line, this.#facing, treatment));
-      yield { kind: 'text', lines };
+    const { numbers, names } = worthAnotherLook(read);
+    // Where no digit was made out, the number is still likely to be the boldest line.
+    const likeliest = numbers.length > 0 ? numbers : this.#lines;
+    for (const [turn, treatment] of others.entries()) {
+      const lines = within(LENGTH_BUDGET.numbers, likeliest);
+      if (turn % 2 === 0) lines.push(...within(LENGTH_BUDGET.names, names));
+      yield asReading(await this.#read([...new Set(lines)], this.#facing, treatment));
     }
   }
 
@@ -128,71 +128,35 @@ export class CardView {
     return rectified(this.#frame, [a, b, c, d], Math.round(width * scale), Math.round(height * scale));
   }
 
-  /** Tries the best lines each way round until one way reads well, and notes what they said that way. */
-  async #findFacing(read: Map<PrintLine, ReadLine>): Promise<void> {
-    let most = -1;
-    for (const facing of FACINGS) {
-      const tried = new Map<PrintLine, ReadLine>();
-      let sure = 0;
-      for (const line of this.#lines.slice(0, 3)) {
-        const text = await this.#read(line, facing, TREATMENTS[0]);
-        tried.set(line, text);
-        sure += sureCharacters(text);
-      }
-      // Cards are mostly held the right way up, so another way must do clearly better.
-      if (sure > 1.5 * most + 1) {
-        most = sure;
-        this.#facing = facing;
-        for (const [line, text] of tried) read.set(line, text);
-      }
-      if (most >= SURE_CHARACTERS) return;
+  /** Tries the best lines each way round if they read poorly as held. True if another way is better. */
+  async #turnIfNeeded(asHeld: ReadonlyMap<PrintLine, ReadLine>): Promise<boolean> {
+    const sureIn = (lines: Iterable<ReadLine>): number =>
+      [...lines].reduce((sum, line) => sum + sureCharacters(line), 0);
+    if (sureIn(asHeld.values()) >= SURE_CHARACTERS.plenty) return false;
+    const best = within(LENGTH_BUDGET.facing, this.#lines);
+    // Cards are mostly held the right way up, so another way must do clearly better.
+    let most = Math.max(SURE_CHARACTERS.few, 1.5 * sureIn([...asHeld.values()].slice(0, best.length)));
+    for (const facing of FACINGS.slice(1)) {
+      const sure = sureIn((await this.#read(best, facing, TREATMENTS[0])).values());
+      if (sure <= most) continue;
+      [most, this.#facing] = [sure, facing];
+      if (most >= SURE_CHARACTERS.plenty) break;
     }
+    return this.#facing !== FACINGS[0];
   }
 
-  async #read(line: PrintLine, facing: Facing, treatment: Treatment): Promise<ReadLine> {
-    const { text, confidence } = await this.#engines.readLine(stripOf(this.#pyramid, line, facing, treatment));
-    return { text, confidence: Math.round(confidence * 10) / 10, height: Math.round(line.height * 10) / 10 };
+  async #read(lines: readonly PrintLine[], facing: Facing, treatment: Treatment): Promise<Map<PrintLine, ReadLine>> {
+    const read = new Map<PrintLine, ReadLine>();
+    for (const line of lines) {
+      const { text, confidence } = await this.#engines.readLine(stripOf(this.#pyramid, line, facing, treatment));
+      read.set(line, { text, confidence: Math.round(confidence * 10) / 10, height: Math.round(line.height * 10) / 10 });
+    }
+    return read;
   }
 }
 
-/** Of all lines in a frame, those that run the way most print does, the nearest to the best first. */
-function linesOfCard(lines: readonly PrintLine[]): PrintLine[] {
-  const alongside = (lead: PrintLine): PrintLine[] =>
-    lines.flatMap((line) => {
-      const halfTurns = Math.round((lead.angle - line.angle) / Math.PI);
-      const angle = line.angle + halfTurns * Math.PI;
-      const apart = distance(line, lead) / (20 * lead.height);
-      const score = line.score / Math.max(1, apart) / Math.max(1, line.height / lead.height / 2) ** 2;
-      return Math.abs(angle - lead.angle) < PARALLEL_RADIANS ? [{ ...line, angle, score }] : [];
-    });
-  const weight = (group: PrintLine[]): number => group.reduce((sum, { score }) => sum + score * score, 0);
-  const groups = lines.filter(({ score }, rank) => rank < 5 && score >= PRINT_SCORE_AT_LEAST).map(alongside);
-  const [card = []] = groups.sort((a, b) => weight(b) - weight(a));
-  return card.sort((a, b) => b.score - a.score).filter(({ score }) => score >= SCORE_SHARE_AT_LEAST * card[0].score);
-}
-
-function within(budget: number, lines: readonly PrintLine[]): PrintLine[] {
-  let spent = 0;
-  // Each line has a fixed cost too, of about three heights.
-  return lines.filter(({ width, height }) => {
-    const affordable = spent < budget;
-    spent += width / height + 3;
-    return affordable;
-  });
-}
-
-function sureCharacters({ text, confidence }: ReadLine): number {
-  const words = text.match(/\p{L}{4,}|\d{4,}/gu) ?? [];
-  // A digit's confidence is high even upside down, where 0, 6, 8 and 9 are still digits.
-  const trust = /\d.*\d/.test(text) ? 0.4 * clamp((confidence - 90) / 9, 0, 1) : (confidence / 100) ** 2;
-  return words.join('').length * trust;
-}
-
-/** Numbers first, then what may be a name: a few words in large print. */
-function worthAnotherLook({ text, height }: ReadLine): number {
-  const digits = Math.max(0, ...text.split(/[/.:]/).map((part) => part.replace(/\D/g, '').length));
-  const heading = /univ|college|school|institut|academy|student|card|valid|expir/i.test(text);
-  return digits >= 5 || (digits >= 3 && !heading) ? 1000 + digits : heading ? 0 : height * Math.min(8, text.length);
+function asReading(read: ReadonlyMap<PrintLine, ReadLine>): CardReading {
+  return { kind: 'text', lines: [...read.values()] };
 }
 
 /** A level box around the best lines, with room for a portrait on any side of them. */

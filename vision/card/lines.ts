@@ -56,7 +56,8 @@ export function findLines(pyramid: readonly Grey[]): PrintLine[] {
     if (kept.length === LINES_AT_MOST) break;
     const beyond = Math.min(...kept.map((better) => overhang(better, line)));
     // A second try at the same print is worth reading, late, only if it may hold more of it.
-    if (beyond > line.height) kept.push(beyond < line.width / 2 ? { ...line, score: line.score / 3 } : line);
+    if (beyond > line.width / 2) kept.push(line);
+    else if (beyond > line.height) kept.push({ ...line, score: line.score / 3 });
   }
   return kept.sort((a, b) => b.score - a.score);
 }
@@ -155,5 +156,8 @@ function overhang(better: Region, line: Region): number {
   const along = (line.x - better.x) * cos + (line.y - better.y) * sin;
   const aside = (line.y - better.y) * cos - (line.x - better.x) * sin;
   if (Math.abs(aside) > 0.6 * better.height) return Number.POSITIVE_INFINITY;
+  // Taller as well as longer, it has caught something beside the print.
+  const swollen = line.height > 1.12 * better.height && better.width > 4.5 * better.height;
+  if (swollen && Math.abs(along) < line.width / 2) return 0;
   return Math.abs(along) + (line.width * Math.abs(Math.cos(line.angle - better.angle)) - better.width) / 2;
 }
