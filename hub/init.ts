@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { accountNameSchema } from '../protocol/staff.ts';
@@ -44,8 +44,8 @@ export async function initCentre(options: RecordsPlace & Address & { admin: stri
 /** Refuses a folder whose database has gone: starting there would create a new centre over the old one's keys. */
 export function readCentre(directory: string): HubSettings & RecordsPlace {
   const settings = readSettings(directory);
-  if (existsSync(join(directory, databaseFile))) return { ...settings, directory };
-  throw new UserError(`${join(directory, databaseFile)} is missing. Restore a backup into a new folder.`);
+  if (statSync(join(directory, databaseFile), { throwIfNoEntry: false })?.size) return { ...settings, directory };
+  throw new UserError(`${join(directory, databaseFile)} is missing or empty. Restore a backup into a new folder.`);
 }
 
 /** For commands, which may run beside the hub. */

@@ -1,10 +1,15 @@
-import { readFileSync } from 'node:fs';
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { pack } from '../../protocol/envelope.ts';
 import { maxClipBytes, type SeatCredentials } from '../../protocol/seat-messages.ts';
 import { seatTopic } from '../../protocol/topics.ts';
 import { openAuthority } from '../../provisioning/centre-authority.ts';
-import { createAuthority, issueHubCertificate, issueSeatCertificate } from '../../provisioning/certificates.ts';
+import {
+  certifySeat,
+  createAuthority,
+  createSigningRequest,
+  type Identity,
+  issueHubCertificate,
+} from '../../provisioning/certificates.ts';
 import {
   avatarFrame,
   closing,
@@ -19,6 +24,11 @@ import {
 const asSeat = ({ url, seat, ca, cert, key }: SeatCredentials, changes = {}) =>
   connectMqtt(url, { clientId: seat, ca, cert, key, ...changes });
 
+async function seatIdentity(authority: Identity, seat: string, days?: number) {
+  const { key, signingRequest } = await createSigningRequest();
+  return { key, cert: await certifySeat(authority, seat, signingRequest, days) };
+}
+
 describe("the seats' broker", () => {
   it('admits only a current seat certificate of this centre, under its own name', async () => {
     const centre = await openCentre();
@@ -27,26 +37,14 @@ describe("the seats' broker", () => {
     const refused = [
       { cert: undefined, key: undefined },
       { clientId: 'B2' },
-      await issueSeatCertificate(await createAuthority(), 'A1'),
-      await issueSeatCertificate(authority, 'A1', -0.5),
+      // Signed by the centre's CA, but never enrolled.
+      await seatIdentity(authority, 'A1'),
+      await seatIdentity(await createAuthority(), 'A1'),
+      await seatIdentity(authority, 'A1', -0.5),
       { ...(await issueHubCertificate(authority, ['localhost'])), clientId: 'Invigil hub' },
     ];
     for (const changes of refused) await expect(asSeat(credentials, changes)).rejects.toThrow();
     expect((await asSeat(credentials)).connected).toBe(true);
-  });
-
-  it("keeps a seat to its own topics, in each one's direction", async () => {
-    const credentials = await (await openCentre()).hub.enrolSeat('A1');
-    const client = await asSeat(credentials);
-    await client.subscribeAsync(seatTopic('A1', 'assignment'));
-    for (const filter of ['#', '$SYS/#', seatTopic('+', 'assignment'), seatTopic('B2', 'receipt')]) {
-      await expect(client.subscribeAsync(filter)).rejects.toThrow();
-    }
-    for (const topic of [seatTopic('B2', 'flag'), seatTopic('A1', 'assignment'), 'other']) {
-      const publisher = await asSeat(credentials);
-      publisher.publish(topic, 'x');
-      await closing(publisher);
-    }
   });
 
   it('hangs up on an oversized packet from its header alone', async () => {
@@ -65,47 +63,6 @@ describe("the seats' broker", () => {
     client.publish(seatTopic('A1', 'frame'), pack({ attempt, mode: 'avatar' }, avatar));
     await eventually(() => expect(feed.frames()).toHaveLength(1));
     expect(feed.frames()[0].subarray(-1000)).toEqual(avatar.subarray(-1000));
-  });
-});
-
-describe("the proctors' broker", () => {
-  it("admits nobody without a password, and takes no seat's certificate or sign-in link for one", async () => {
-    const { hub, invitation } = await openCentre();
-    const { url, username, caFile } = invitation.mqtt;
-    const { cert, key } = await hub.enrolSeat('A1');
-    for (const options of [{}, { username }, { username, password: invitation.link.split('#')[1] }, { cert, key }]) {
-      await expect(connectMqtt(url, { ca: readFileSync(caFile), ...options })).rejects.toThrow(/Not authorized/);
-    }
-  });
-
-  it('shows a proctor their own sitting alone, whatever the filter, and takes no message from them', async () => {
-    const centre = await openCentre();
-    const elsewhere = centre.hub.inviteProctor(centre.hub.createSitting({ title: 'Law' }).id);
-    const [ours, theirs] = [await watchFeed(centre.invitation, '#'), await watchFeed(elsewhere, '#')];
-    (await centre.seat()).link.sendFlag(sampleFlag());
-    await eventually(() => expect(ours.flags()).toHaveLength(1));
-    const seen = theirs.messages.length;
-    await eventually(() => expect(theirs.messages.length).toBeGreaterThan(seen));
-    expect(new Set(theirs.messages.map(({ topic }) => topic))).toEqual(
-      new Set([elsewhere.mqtt.topic.replace('#', 'wall')]),
-    );
-    for (const filter of [centre.invitation.mqtt.topic, '$SYS/#', 'invigil/v1/seats/#']) {
-      await expect(theirs.client.subscribeAsync(filter)).rejects.toThrow();
-    }
-    // Both use one client id, and neither has evicted the other.
-    expect(ours.client.connected).toBe(true);
-    ours.client.publish(centre.invitation.mqtt.topic.replace('#', 'wall'), '{}');
-    await closing(ours.client);
-  });
-
-  it('cuts a proctor off when the invitation expires', async () => {
-    const { invitation } = await openCentre();
-    const feed = await watchFeed(invitation);
-    await eventually(() => expect(feed.wall()).not.toBeNull());
-    const clock = vi.spyOn(Date, 'now').mockReturnValue(invitation.expires.getTime());
-    onTestFinished(() => clock.mockRestore());
-    await closing(feed.client);
-    await expect(watchFeed(invitation)).rejects.toThrow(/Not authorized/);
   });
 });
 

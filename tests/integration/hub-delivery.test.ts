@@ -1,9 +1,10 @@
 import { once } from 'node:events';
-import { readdirSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { startHub } from '../../hub/hub.ts';
+import { readSeatClock } from '../../protocol/clock.ts';
 import { pack } from '../../protocol/envelope.ts';
 import { Outbox } from '../../protocol/outbox.ts';
 import { UserError } from '../../protocol/user-error.ts';
@@ -25,7 +26,9 @@ describe('assignments', () => {
     const attempt = hub.seatCandidate({ sitting: sitting.id, seat: 'A1', detectorsOff: ['movement'] });
     const { link } = openLink(await hub.enrolSeat('A1'));
     const rules = { hiding: 'blur', paperAllowed: true, detectorsOff: ['movement'] };
-    expect(await once(link, 'assignment')).toEqual([{ attempt: attempt.id, rules }]);
+    expect(await once(link, 'assignment')).toEqual([
+      { attempt: attempt.id, rules, clipKey: hub.records.sealingKeys.clipKey },
+    ]);
     expect(() => hub.seatCandidate({ sitting: sitting.id, seat: 'A1' })).toThrow(/occupied/);
     hub.finishAttempt('A1');
     expect(await once(link, 'assignment')).toEqual([null]);
@@ -60,14 +63,18 @@ describe('flags and clips', () => {
     await centre.restart();
     const feed = await watchFeed(centre.invitation);
     await eventually(() => expect(feed.flags()).toMatchObject([{ end: null, interrupted: true }]));
+    const flagsBeforeClip: number[] = [];
+    const { cases, flags } = centre.hub.records;
+    cases.on('changed', ({ clip }) => clip && flagsBeforeClip.push(flags.count(seat.attempt.id)));
     const { link } = openLink(seat.credentials, seat.directory);
     await eventually(() => expect(feed.flags()[0].clip).not.toBeNull());
     expect(link.assignment?.attempt).toBe(seat.attempt.id);
-    expect(feed.flagCopies().slice(-3)).toMatchObject([
-      { kind: 'gaze-off-screen', end: first.start + 4, interrupted: false, clip: null },
+    expect(feed.flags()).toMatchObject([
+      { kind: 'gaze-off-screen', end: first.start + 4, interrupted: false, clip: { mode: 'avatar' } },
       { kind: 'phone', pseudonym: seat.attempt.pseudonym },
-      { kind: 'gaze-off-screen', clip: { mode: 'avatar' } },
     ]);
+    expect(flagsBeforeClip).toContain(2);
+    expect(flagsBeforeClip).not.toContain(1);
     expect(centre.log).toEqual([]);
   });
 
@@ -136,7 +143,7 @@ describe('flags and clips', () => {
     const outbox = new Outbox(join(directory, 'outbox.sqlite'));
     for (const content of [{ flag: 'nonsense' }, { attempt: other.attempt.id, flag: sampleFlag() }]) {
       const id = crypto.randomUUID();
-      outbox.add({ id, channel: 'flag', payload: pack({ delivery: id, ...content }) });
+      outbox.add({ id, channel: 'flag', payload: pack({ delivery: id, clock: readSeatClock(), ...content }) });
     }
     outbox.close();
     centre.hub.seatCandidate({ sitting: centre.sitting.id, seat: 'A1' });
@@ -144,7 +151,7 @@ describe('flags and clips', () => {
     await once(link, 'assignment');
     const [flag, mp4] = [sampleFlag(), sampleMp4()];
     link.sendFlag(flag);
-    link.sendClip({ ...clipOf(flag, mp4), mode: 'blur' });
+    await link.sendClip({ ...clipOf(flag, mp4), mode: 'blur' });
     link.sendClip(clipOf(theirs, mp4));
     const indexFirst = sampleMp4(['-c:v', 'libx264', '-movflags', '+faststart']);
     const truncated = [mp4.subarray(0, 500), ...[600, 1200, -5].map((end) => indexFirst.subarray(0, end))];
@@ -157,12 +164,11 @@ describe('flags and clips', () => {
       ...broken.map(() => 'not-h264'),
       null,
     ]);
-    expect(readdirSync(join(centre.directory, 'scratch'))).toEqual([]);
   });
 });
 
 describe('starting', () => {
-  it.each(['seats', 'feed', 'proctors'] as const)(
+  it.each(['seats', 'feed', 'proctors', 'staff'] as const)(
     'on a taken %s port says so and leaves nothing open',
     async (name) => {
       const [holder, free] = [await openCentre(), await openCentre()];

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createCanvas } from '@napi-rs/canvas';
@@ -12,12 +12,26 @@ import { type HubOptions, type ProctorInvitation, type SittingOptions, startHub 
 import { modelVersion } from '../../models/manifest.ts';
 import type { FeedFlag, Wall } from '../../protocol/feed-messages.ts';
 import type { Flag } from '../../protocol/flag.ts';
-import type { Receipt, SeatCredentials, SeatStatus } from '../../protocol/seat-messages.ts';
+import type { ClockReading, Receipt, SeatCredentials, SeatStatus } from '../../protocol/seat-messages.ts';
+import type { CandidateDetails } from '../../protocol/staff.ts';
 import { drawScene } from '../../vision/hiding/draw-scene.ts';
 import type { HiddenJpeg } from '../../vision/hiding/hidden-frame.ts';
 import { EMPTY_SCENE, type Scene } from '../../vision/hiding/scene.ts';
 
 export const eventually = <T>(check: () => T | Promise<T>) => vi.waitFor(check, { timeout: 30_000, interval: 50 });
+
+/** Every file below a folder, end to end. */
+export function bytesIn(folder: string) {
+  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  return Buffer.concat(files.map(({ parentPath, name }) => readFileSync(join(parentPath, name))));
+}
+
+/** Moves the wall clock of this process on, until the test ends. */
+export function travel(ms: number) {
+  const now = Date.now() + ms;
+  const clock = vi.spyOn(Date, 'now').mockReturnValue(now);
+  onTestFinished(() => clock.mockRestore());
+}
 
 export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'invigil-hub-'));
@@ -64,8 +78,8 @@ export const clipOf = (flag: Flag, mp4: Uint8Array) =>
 
 export const monitoring: SeatStatus = { state: 'monitoring', calibration: 'good', analysed: 1, dropped: 0 };
 
-export function openLink(credentials: SeatCredentials, directory = scratchFolder()) {
-  const link = new HubLink({ credentials, directory });
+export function openLink(credentials: SeatCredentials, directory = scratchFolder(), clock?: () => ClockReading) {
+  const link = new HubLink({ credentials, directory, clock });
   const receipts: Receipt[] = [];
   link.on('receipt', (receipt) => receipts.push(receipt));
   let pulse: NodeJS.Timeout | undefined;
@@ -140,8 +154,8 @@ export async function openCentre(options: Partial<HubOptions> = {}, rules: Parti
       await centre.hub.close();
       centre.hub = await startHub({ ...settings, ports: hub.ports });
     },
-    async seat(seat = 'A1', inSitting = sitting.id) {
-      const attempt = centre.hub.seatCandidate({ sitting: inSitting, seat });
+    async seat(seat = 'A1', inSitting = sitting.id, candidate?: CandidateDetails) {
+      const attempt = centre.hub.seatCandidate({ sitting: inSitting, seat, candidate });
       const credentials = await centre.hub.enrolSeat(seat);
       const opened = openLink(credentials);
       await once(opened.link, 'assignment');

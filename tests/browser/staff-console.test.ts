@@ -1,0 +1,93 @@
+import { join } from 'node:path';
+import { expect, it, onTestFinished } from 'vitest';
+import { sealClip } from '../../protocol/sealing.ts';
+import { launchChromium } from '../support/browser.ts';
+import { passphrase } from '../support/staff-client.ts';
+import { clipOf, eventually, openCentre, openLink, sampleFlag, sampleMp4 } from '../support/test-centre.ts';
+
+it('takes an officer from a one-time passphrase to a decided case', async () => {
+  const { hub, invitation } = await openCentre({
+    disk: { warnBelowBytes: Number.MAX_SAFE_INTEGER, shedBelowBytes: 0 },
+  });
+  const oneTime = await hub.records.accounts.add('Test', { name: 'officer', role: 'officer' });
+  const seat = openLink(await hub.enrolSeat('A1'));
+  const browser = await launchChromium();
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
+  const faults: string[] = [];
+  page.on('pageerror', ({ message }) => faults.push(message));
+  page.on('console', (message) => /Content Security/.test(message.text()) && faults.push(message.text()));
+  const press = (name: string) => page.getByRole('button', { name, exact: true }).first().click();
+  const go = (name: string) => page.getByRole('link', { name }).click();
+  const fill = async (fields: Record<string, string>, submit: string) => {
+    for (const [name, value] of Object.entries(fields)) await page.locator(`[name=${name}]`).fill(value);
+    await page.locator('form').getByRole('button', { name: submit, exact: true }).click();
+  };
+  const see = async (text: string, shot = '') => {
+    await page.getByText(text).first().waitFor();
+    const folder = process.env.INVIGIL_SCREENSHOTS;
+    if (folder && shot) await page.screenshot({ path: join(folder, `staff-${shot}.png`) });
+  };
+
+  await page.goto(hub.urls.staff);
+  await fill({ name: 'officer', passphrase: 'wrong' }, 'Sign in');
+  await see('do not match', 'sign-in');
+  await fill({ passphrase: oneTime }, 'Sign in');
+  await fill({ current: oneTime, next: passphrase, again: passphrase }, 'Save');
+  await see('GiB left');
+  await go('Accounts');
+  await press('Give the clip key');
+  await fill({ recoveryKey: hub.records.newRecoveryKey ?? '' }, 'Give');
+  await see('Holds the clip key');
+
+  await go('Sittings');
+  await press('New sitting');
+  await page.locator('[name=hiding]').selectOption('blur');
+  await see('do not keep candidates anonymous', 'new-sitting');
+  await page.locator('[name=hiding]').selectOption('avatar');
+  await fill({ title: 'Contract Law' }, 'Create');
+  await see('Contract Law');
+  await press('Seat a candidate');
+  await fill({ studentId: '00417', name: '<b>Test</b> Candidate' }, 'Seat');
+  seat.keepSending();
+  await see('Monitoring', 'sittings');
+
+  const [flag, mp4] = [sampleFlag(), sampleMp4()];
+  seat.link.sendFlag(flag);
+  await seat.link.sendClip(clipOf(flag, mp4));
+  seat.link.sendSealedClip(await sealClip(seat.link.assignment?.clipKey ?? '', clipOf(flag, mp4)));
+  await seat.delivered();
+  const { id = '', sitting = '' } = hub.records.flags.fromSeat('A1', flag.id) ?? {};
+  hub.records.cases.giveVerdict(
+    { invitation: invitation.id, sitting },
+    { verdict: 'confirmed', flags: [{ id, seen: null }] },
+  );
+  await go('Cases');
+  await go('<b>Test</b> Candidate');
+  await see('Sealed', 'case');
+  await press('Open plain clip');
+  await fill({ reason: 'To check the confirmed glance', passphrase }, 'Open');
+  const duration = () =>
+    page.locator('video[aria-label="Plain clip"]').evaluate((video: HTMLVideoElement) => video.duration);
+  await eventually(async () => expect(await duration()).toBeCloseTo(2));
+  await press('Decide');
+  await page.locator('[name=decision]').selectOption('cleared');
+  await fill({ reason: 'They looked at the wall clock' }, 'Record decision');
+  await see('evidence is deleted on');
+
+  await press('Sign out');
+  const first = await hub.records.accounts.add('Test', { name: 'admin', role: 'admin' });
+  await hub.records.accounts.changePassphrase('admin', first, passphrase);
+  await fill({ name: 'admin', passphrase }, 'Sign in');
+  await go('Audit log');
+  await see('To check the confirmed glance', 'audit');
+  await go('Retention');
+  await press('Change');
+  await fill({ upheldDays: '90' }, 'Save');
+  await see('90 days');
+  await go('Boxes');
+  await press('Enrol a box');
+  await fill({ seat: 'A2' }, 'Make a token');
+  await see('invigil enrol', 'boxes');
+  expect(faults).toEqual([]);
+});
