@@ -6,6 +6,8 @@ export interface PrintedId {
   readonly key: string;
   /** It may well be something else: a date, a year, or a number labelled as another. */
   readonly doubtful: boolean;
+  /** Its line calls it a student's number. */
+  readonly labelled: boolean;
 }
 
 /** Each group is told apart poorly by the recogniser, and stands for its first character. */
@@ -41,7 +43,7 @@ export function printedIds(line: string): PrintedId[] {
       const inDate = dates.some(([from, to]) => index < to && end > from);
       const partOfLonger = /\d[ ./-]?$/.test(before) || /^[ ./-]?\d/.test(text.slice(end));
       const yearLike = key.length === 4 && COMPACT_DATE.test(key);
-      return { key, doubtful: other || partOfLonger || (!labelled && (inDate || yearLike)) };
+      return { key, labelled, doubtful: other || partOfLonger || (!labelled && (inDate || yearLike)) };
     });
   });
 }

@@ -106,9 +106,17 @@ export class RosterMatcher<Person extends Candidate = Candidate> {
     const plain = sightings.filter(({ doubtful }) => !doubtful);
     const backed = bestNamed.filter((entry) => hits.has(entry));
     // A scrap of somebody else's name may be chance, and clear print outweighs it. A whole name is not chance.
-    if (backed.length === 0 && anyWhole) return undefined;
-    if (backed.length === 0) return only([...hits].filter((entry) => this.#agreedOn(entry, plain, 'none')));
+    if (backed.length === 0 && (anyWhole || this.#spellsAName(printed))) return undefined;
+    if (backed.length === 0) {
+      return only([...hits].filter((entry) => this.#agreedOn(entry, plain, 'none') && !hasTwin(entry.folded, plain)));
+    }
     return only(backed.filter((entry) => this.#agreedOn(entry, plain, bestNamed.length > 1 ? 'shared' : 'part')));
+  }
+
+  #spellsAName(printed: readonly string[]): boolean {
+    const spelled = ({ name }: Entry<Person>): boolean =>
+      name.length > 1 && name.every((word) => printed.includes(word));
+    return printed.some((word) => this.#byNameWord.get(word)?.some(spelled));
   }
 
   /** Whether the number is certain without a whole name: read alike several ways, and seldom as anything else. */
@@ -132,7 +140,7 @@ export class RosterMatcher<Person extends Candidate = Candidate> {
   #numberFits({ folded: id }: Entry<Person>, sightings: readonly Sighting[]): boolean {
     const exact = sightings.filter(({ folded }) => folded === id);
     const near = sightings.filter(({ folded }) => distance(folded, id) === 1);
-    const contradictions = near.filter(({ folded, clear }) => clear && contradicts(folded, id));
+    const contradictions = near.filter(({ folded, clear, doubtful }) => clear && !doubtful && contradicts(folded, id));
     if (exact.length > 0) return readingsIn(contradictions) < readingsIn(exact);
     const mended = near.filter(({ folded }) => this.#fitsOnly(folded, id));
     return contradictions.length === 0 && readingsIn(mended) >= MENDED_READINGS_AT_LEAST;
@@ -142,6 +150,15 @@ export class RosterMatcher<Person extends Candidate = Candidate> {
   #fitsOnly(read: string, id: string): boolean {
     return distance(read, id) === 1 && oneDigitFrom(read).every((other) => other === id || !this.#byLook.has(other));
   }
+}
+
+/** Whether the card has another number of the same form, and no label says which is the student's. */
+function hasTwin(id: string, sightings: readonly Sighting[]): boolean {
+  if (sightings.some(({ folded, labelled }) => labelled && folded === id)) return false;
+  const form = (number: string): string => number.replace(/\d/g, '0');
+  return (
+    readingsIn(sightings.filter(({ folded }) => form(folded) === form(id) && distance(folded, id) > MISREAD_EDITS)) > 1
+  );
 }
 
 function oneDigitFrom(read: string): string[] {
