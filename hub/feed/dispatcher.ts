@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Database } from '../../protocol/database.ts';
 import type { WallCandidate } from '../../protocol/feed-messages.ts';
 import { feedRoot } from '../../protocol/topics.ts';
 import { ClaimBoard } from './claims.ts';
@@ -6,17 +7,26 @@ import { cleanJpeg } from './clean-jpeg.ts';
 import { Courier } from './courier.ts';
 import { Ledger } from './ledger.ts';
 import type { Manner, Outlet } from './outlet.ts';
-import type { FeedSitting, SourceFlag } from './port.ts';
-import type { ProctorSideOptions } from './proctor-side.ts';
+import type { CentrePort, FeedSitting, SourceFlag } from './port.ts';
 import { Requests } from './requests.ts';
 import { SittingStream } from './sitting-stream.ts';
 
 /** Well within the time for which a relay keeps a retained message. */
 const renewRetainedMs = 24 * 3_600_000;
 
+export interface DispatcherOptions {
+  centre: string;
+  port: CentrePort;
+  /** The hub's own, with `feedMigration` applied. */
+  database: Database;
+  /** The feed keeps its outbox here. */
+  directory: string;
+  onFault(doing: string, error: unknown): void;
+}
+
 /** The one way out to proctors. Each message is built anew from named fields; none is passed on as it came. */
 export class Dispatcher {
-  readonly #options: ProctorSideOptions;
+  readonly #options: DispatcherOptions;
   readonly #outlet: Outlet;
   readonly #budgetKbitPerSecond: number;
   readonly #ledger: Ledger;
@@ -29,7 +39,7 @@ export class Dispatcher {
   readonly #outOfStep = new Set<string>();
   #renewAtMs = 0;
 
-  constructor(options: ProctorSideOptions, outlet: Outlet, budgetKbitPerSecond: number) {
+  constructor(options: DispatcherOptions, outlet: Outlet, budgetKbitPerSecond: number) {
     const { centre, port, database, directory, onFault } = options;
     this.#options = options;
     this.#outlet = outlet;

@@ -1,21 +1,13 @@
-import type { Database } from '../../protocol/database.ts';
 import type { Link, WallCandidate } from '../../protocol/feed-messages.ts';
 import { feedRoot } from '../../protocol/topics.ts';
 import { UserError } from '../../protocol/user-error.ts';
 import type { Identity } from '../../provisioning/certificates.ts';
 import { isLoopback, urlOf } from '../addresses.ts';
 import { startProctorBroker } from '../broker/proctor-broker.ts';
-import { Dispatcher } from './dispatcher.ts';
+import { Dispatcher, type DispatcherOptions } from './dispatcher.ts';
 import { type Outlet, type OutletEvents, publishOptions } from './outlet.ts';
 import { startPageServer } from './page-server.ts';
-import {
-  type CentrePort,
-  type FeedSettings,
-  type FeedSitting,
-  feedSettingsSchema,
-  type SourceFlag,
-  type Uplink,
-} from './port.ts';
+import { type FeedSettings, type FeedSitting, feedSettingsSchema, type SourceFlag, type Uplink } from './port.ts';
 import { UplinkOutlet } from './uplink.ts';
 
 export * from './port.ts';
@@ -25,13 +17,7 @@ const reviewMs = 250;
 /** The most that pacing delays a frame. */
 const tickMs = 50;
 
-export interface ProctorSideOptions {
-  centre: string;
-  port: CentrePort;
-  /** The hub's own, with `feedMigration` applied. */
-  database: Database;
-  /** The feed keeps its outbox here. */
-  directory: string;
+export interface ProctorSideOptions extends DispatcherOptions {
   settings?: FeedSettings;
   /** The hub's second broker and the proctor page. Unused with an uplink. */
   listen: {
@@ -42,7 +28,6 @@ export interface ProctorSideOptions {
     caFile: string;
     pagesDirectory: string;
   };
-  onFault(doing: string, error: unknown): void;
 }
 
 /** How one proctor reaches one sitting. */

@@ -3,7 +3,7 @@ import { openSide, picture, type Relay } from '../integration/feed/sides.ts';
 import { pagesDirectory, shows, visit } from '../support/proctor-browser.ts';
 import { soon } from '../support/proctor-desk.ts';
 import { openRelay } from '../support/relay.ts';
-import { sampleMp4 } from '../support/test-centre.ts';
+import { clipOf, openCentre, sampleFlag, sampleMp4 } from '../support/test-centre.ts';
 
 type Centre = Awaited<ReturnType<typeof openSide>>;
 type Visit = Awaited<ReturnType<typeof visit>>;
@@ -99,4 +99,35 @@ it('asks again for an account that the relay refuses', async () => {
   await desk.heading('The relay refused that account');
   await signInToRelay(desk, account);
   await desk.heading('Statistics 101');
+});
+
+it('works two whole hubs through one Mosquitto, one dialling out by TLS and one by WSS', async () => {
+  const relay = await openRelay(pagesDirectory);
+  const mp4 = sampleMp4();
+  const work = async (title: string, url: string) => {
+    const { hub, directory } = await openCentre();
+    const uplink = { ...(await relay.addHub(hub.records.authority.centre)), url };
+    await hub.close();
+    const centre = await openCentre({ directory, feed: { uplink } }, { title });
+    const { link, keepSending } = await centre.seat();
+    keepSending();
+    const flag = sampleFlag();
+    link.sendFlag(flag);
+    await link.sendClip(clipOf(flag, mp4));
+    const desk = await visit(centre.invitation.link);
+    await signInToRelay(desk, await relay.addProctor(centre.invitation));
+    await desk.heading(title);
+    await desk.page.getByRole('img', { name: 'Live view' }).waitFor();
+    await desk.queue.click();
+    await desk.review.getByLabel('Hidden clip').waitFor();
+    await desk.review.getByRole('button', { name: 'Confirm' }).click();
+    await shows(desk.review.getByRole('status', { name: 'Verdict' }), 'Confirmed');
+    return { centre, desk };
+  };
+  for (const { centre, desk } of [await work('Law', relay.url), await work('Physics', relay.wssUrl)]) {
+    const flags = centre.hub.records.flags.inSitting(centre.sitting.id);
+    expect(flags.map(({ standing }) => standing.verdict)).toEqual(['confirmed']);
+    expect(await desk.page.getByRole('list', { name: 'Reviewed' }).getByRole('listitem').count()).toBe(1);
+    expect([desk.faults, centre.log]).toEqual([[], []]);
+  }
 });

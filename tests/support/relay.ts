@@ -41,9 +41,11 @@ export async function openRelay(pagesDirectory = '') {
     'relay.example.org:8884',
     `127.0.0.1:${wss}`,
   );
+  const [policy] = readFileSync(join(shipped, 'README.md'), 'utf8').match(/(?<=^Content-Security-Policy: ).*/m) ?? [''];
+  const headers = { 'Content-Security-Policy': policy.replace('relay.example.org:8884', `127.0.0.1:${wss}`) };
   const site = new Hono()
     .get('/feed.json', (context) => context.body(settings))
-    .get('/', (context) => context.html(readFileSync(join(pagesDirectory, 'proctor/index.html'), 'utf8')))
+    .get('/', (context) => context.html(readFileSync(join(pagesDirectory, 'proctor/index.html'), 'utf8'), 200, headers))
     .get('/assets/*', serveStatic({ root: pagesDirectory }));
   const web = await listen(createHttpsServer(identity, getRequestListener(site.fetch)), loopback, 'a test');
 
@@ -61,6 +63,7 @@ export async function openRelay(pagesDirectory = '') {
   };
   const relay = {
     url: `mqtts://${loopback.host}:${tls}`,
+    wssUrl: `wss://${loopback.host}:${wss}`,
     ca: authority.cert,
     async start() {
       output = '';
