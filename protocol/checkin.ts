@@ -29,9 +29,9 @@ export const consentSchema = z.object({
 });
 export type Consent = z.infer<typeof consentSchema>;
 
-/** `close-eyes` is the accessible challenge. Only `passed` may admit without an invigilator. */
+/** `head-only` and `eyes-only` are the accessible challenges. Only `passed` may admit without an invigilator. */
 export const livenessSchema = z.object({
-  method: z.enum(['turn-and-look', 'close-eyes']),
+  method: z.enum(['turn-and-look', 'head-only', 'eyes-only']),
   outcome: z.enum(['passed', 'failed', 'not-tried']),
 });
 export type Liveness = z.infer<typeof livenessSchema>;
