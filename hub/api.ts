@@ -1,18 +1,12 @@
 import type { SeatCredentials } from '../protocol/seat-messages.ts';
 import type { Attempt, Occupant, Overview, SeatingOptions, Sitting, SittingOptions } from '../protocol/staff.ts';
+import type { Address } from './addresses.ts';
 import type { FeedSettings, ProctorAccess } from './feed/proctor-side.ts';
 import type { Records, RecordsPlace } from './records.ts';
 import type { SeatSide } from './seats/seat-side.ts';
 import type { DiskLimits } from './settings.ts';
 
 export type { Attempt, SeatingOptions, Sitting, SittingOptions };
-
-export interface Address {
-  /** The address to listen on. Pages are plain HTTP on a loopback address, and HTTPS on any other. */
-  host: string;
-  /** The name in links and in the hub's certificate, where it is not `host`. Required with `0.0.0.0`. */
-  publicName?: string;
-}
 
 /** A hub started on the same `directory` carries on where the last one stopped. */
 export interface HubOptions extends RecordsPlace, Address {

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { encodeToken } from '../protocol/enrolment.ts';
 import { createSigningRequest, type Identity, issueHubCertificate } from '../provisioning/certificates.ts';
-import { isLoopback, publicNameOf, urlOf } from './addresses.ts';
-import type { Address, Hub, HubOptions } from './api.ts';
+import { type Address, isLoopback, publicNameOf, urlOf } from './addresses.ts';
+import type { Hub, HubOptions } from './api.ts';
 import { theHub } from './audit/events.ts';
 import { centrePort } from './cases/centre-port.ts';
 import { startProctorSide } from './feed/proctor-side.ts';

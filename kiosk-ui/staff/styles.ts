@@ -4,6 +4,7 @@ export const staffStyles = css`
   :host { display: block; }
   h1 { font-size: 22px; }
   h2 { font-size: 15px; }
+  :is(h1, h2) .badge { margin-left: 6px; vertical-align: middle; letter-spacing: 0; }
   a { color: var(--accent); text-decoration: none; }
   .stack { display: grid; gap: 16px; align-content: start; }
   .row { display: flex; align-items: center; gap: 8px; flex-wrap: wrap; }
@@ -27,7 +28,7 @@ export const staffStyles = css`
     min-height: 36px; padding: 6px 10px; border: 1px solid var(--line); border-radius: 8px;
     background: var(--page); color: var(--text); font: inherit; font-weight: 400;
   }
-  dialog { width: 480px; padding: 22px; color: var(--text); }
+  dialog.card { width: 480px; padding: 24px; color: var(--text); }
   dialog::backdrop { background: #000a; }
   dialog h2 { font-size: 18px; }
   code {

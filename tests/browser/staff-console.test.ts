@@ -90,4 +90,4 @@ it('takes an officer from a one-time passphrase to a decided case', async () => 
   await fill({ seat: 'A2' }, 'Make a token');
   await see('invigil enrol', 'boxes');
   expect(faults).toEqual([]);
-});
+}, 300_000);

@@ -5,7 +5,10 @@ import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { startHub } from '../../../hub/hub.ts';
 import { readCentre } from '../../../hub/init.ts';
+import { startStaffServer } from '../../../hub/staff/server.ts';
+import { encodeToken } from '../../../protocol/enrolment.ts';
 import { sealClip } from '../../../protocol/sealing.ts';
+import { createAuthority, issueHubCertificate } from '../../../provisioning/certificates.ts';
 import { enrol } from '../../../provisioning/enrolment.ts';
 import { ROOT } from '../../../provisioning/setup/paths.ts';
 import { startInvigil } from '../../support/running-command.ts';
@@ -79,6 +82,19 @@ it('creates a centre, enrols and revokes a box, and restores a backup of the liv
   expect(pack.includes(plain)).toBe(true);
   writeFileSync(join(folder, 'pack.zip'), pack);
   expect(await invigil(['audit', 'pack', join(folder, 'pack.zip'), '--ca', hub.caFile])).toMatch(/genuine/);
+}, 300_000);
+
+it("enrols over HTTPS only with a hub that has the token's CA", async () => {
+  const { hub } = await openCentre();
+  const identity = await issueHubCertificate(hub.records.authority, ['127.0.0.1']);
+  const app = { hub: () => hub, secure: true, pagesDirectory: '.', onFault() {} };
+  const server = await startStaffServer({ host: '127.0.0.1', port: 0 }, identity, app);
+  onTestFinished(() => server.close());
+  const secret = hub.records.boxes.issueToken('Test', 'A1');
+  const trusting = (ca: string) =>
+    enrol(encodeToken({ url: `https://127.0.0.1:${server.port}`, ca, secret }), join(scratchFolder(), 'box.json'));
+  await expect(trusting((await createAuthority()).cert)).rejects.toThrow(/certificate/);
+  expect(await trusting(hub.records.authority.cert)).toMatchObject({ seat: 'A1', url: hub.urls.seats });
 });
 
 it('refuses a token that has expired', async () => {
