@@ -55,7 +55,11 @@ export function rosterFrom(table: Table, chosen: ColumnMapping = {}): Roster {
 
   for (const entry of rows) {
     const { line: row, cells } = entry;
-    const cell = (field: Field): string => (cells[at[field] ?? -1] ?? '').replace(/[\s\p{Cc}]+/gu, ' ').normalize();
+    const cell = (field: Field): string =>
+      (cells[at[field] ?? -1] ?? '')
+        .replace(/[\s\p{Cc}]+/gu, ' ')
+        .trim()
+        .normalize();
     const studentId = plainId(cell('studentId'));
     const name = fullName(cell('name'), cell('givenName'), cell('familyName'), nameIsPart);
     const nobody = !studentId && !name && anyId.every((column) => !cells[column]);

@@ -64,6 +64,14 @@ for (const size of options.size) {
       'roster without names': firstAnswer(numbersOnly),
       'not on the roster': firstAnswer(new RosterMatcher(classOf600.filter((other) => other !== owner))),
     };
+    const progress = [
+      index,
+      scene.layout,
+      scene.font,
+      Math.round(scene.share * scene.width),
+      ...Object.values(answers),
+    ];
+    console.error([...progress, (ms ?? fullMs).toFixed(0), fullMs.toFixed(0)].join('\t'));
     results.push({ answers, ms: ms ?? fullMs, fullMs, pixels: scene.share * scene.width });
   }
   console.log(`\n${size}, ${options.set} scenes`);
