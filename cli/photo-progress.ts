@@ -1,16 +1,18 @@
-import type { Watcher } from '../hub/identity/verify.ts';
+import type { Watcher } from '../hub/identity/photo-files.ts';
 
 const EVERY_MS = 5000;
 
-/** Notes, and now and then a count of the photos read, on standard error. */
-export function photoProgress(): Watcher {
+/** Shows a line of progress now and then, on standard error. */
+export function sparingly(): (line: string) => void {
   let shown = performance.now();
-  return {
-    note: (line) => console.error(line),
-    step(done, total) {
-      if (performance.now() - shown < EVERY_MS) return;
-      shown = performance.now();
-      console.error(`Photo ${done} of ${total}`);
-    },
+  return (line) => {
+    if (performance.now() - shown < EVERY_MS) return;
+    shown = performance.now();
+    console.error(line);
   };
+}
+
+export function photoProgress(): Watcher {
+  const show = sparingly();
+  return { note: (line) => console.error(line), step: (done, total) => show(`Photo ${done} of ${total}`) };
 }

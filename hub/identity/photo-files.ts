@@ -9,6 +9,11 @@ import { EmbeddingService, PHOTO_BYTES_AT_MOST, type Rejection } from './embeddi
 export type FileRejection = Rejection | 'missing';
 export type PhotoBytes = Uint8Array | 'missing' | 'unreadable' | 'too-large';
 
+export interface Watcher {
+  note(line: string): void;
+  step(done: number, total: number): void;
+}
+
 /** Each follows a photo's name. */
 export const REJECTION_WORDS: Readonly<Record<FileRejection, string>> = {
   missing: 'does not exist or cannot be opened. Check the path.',

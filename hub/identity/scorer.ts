@@ -32,7 +32,7 @@ const ORDINARY_CROWDING = 0.44;
 /** The share of the crowding beyond that which comes off the score. All of it would send too many to review. */
 const CROWDING_WEIGHT = 0.3;
 /** Enough to measure crowding by. A larger cohort is thinned evenly. */
-const COHORT_AT_MOST = 1500;
+export const COHORT_AT_MOST = 1500;
 
 /** One person's photos, made ready to be compared many times. */
 export interface Template {
@@ -68,6 +68,10 @@ export class Scorer {
   constructor(cohort: readonly Embedding[] = [], metric: Metric = BUILT_IN_METRIC) {
     this.#metric = metric;
     this.#cohort = thinned(cohort, COHORT_AT_MOST).map((embedding) => throughHead(metric.head, embedding));
+  }
+
+  withoutCohort(): Scorer {
+    return new Scorer([], this.#metric);
   }
 
   /** Of one or more pictures of one person. Poor ones are left out if there is a good one. */

@@ -3,7 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { readColumns } from '../../protocol/table.ts';
 import { UserError } from '../../protocol/user-error.ts';
 import { compare, type Decision } from './decisions.ts';
-import { embedAll, photosIn, REJECTION_WORDS, readPhotoFile } from './photo-files.ts';
+import { embedAll, photosIn, REJECTION_WORDS, readPhotoFile, type Watcher } from './photo-files.ts';
 import { type Sample, Scorer, type Template } from './scorer.ts';
 
 export interface VerifiedPair {
@@ -11,11 +11,6 @@ export interface VerifiedPair {
   readonly probe: string;
   readonly score: number | null;
   readonly decision: Decision | 'no-face';
-}
-
-export interface Watcher {
-  note(line: string): void;
-  step(done: number, total: number): void;
 }
 
 /** Yields every row, in order, as soon as its photos are read. A photo that gives no face is named to the watcher. */

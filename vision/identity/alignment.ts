@@ -6,7 +6,7 @@ import { meanFields } from '../statistics.ts';
 type Template = readonly (Point & { readonly points: readonly number[] })[];
 
 /** The square that lays the template on the face with the least squared error. */
-function fit(template: Template, landmarks: Float32Array): Region {
+function laidOn(template: Template, landmarks: Float32Array): Region {
   const seen = template.map(({ points }) => middleOf(landmarks, points));
   const from = meanFields(template.map(({ x, y }) => ({ x, y })));
   const to = meanFields(seen);
@@ -55,9 +55,9 @@ export function scaled(region: Region, factor: number): Region {
 }
 
 export function alignedRegion(landmarks: Float32Array): Region {
-  return scaled(fit(DLIB, landmarks), DLIB_PADDED);
+  return scaled(laidOn(DLIB, landmarks), DLIB_PADDED);
 }
 
 export function fivePointRegion(landmarks: Float32Array): Region {
-  return fit(FIVE_POINTS, landmarks);
+  return laidOn(FIVE_POINTS, landmarks);
 }

@@ -42,9 +42,9 @@ export function cutOut(picture: Picture, { box, landmarks }: Pick<Face, 'box' | 
   return { picture: { width, height, rgb }, landmarks: landmarks.map((value, at) => value - origin[at % 3]) };
 }
 
-function fitted({ width, height, rgb }: Picture): Sharp {
+function fitted({ width, height, rgb }: Picture, side = CROP_PIXELS): Sharp {
   const image = sharp(rgb, { raw: { width, height, channels: 3 } });
-  return image.resize(CROP_PIXELS, CROP_PIXELS, { fit: 'inside', withoutEnlargement: true });
+  return image.resize(side, side, { fit: 'inside', withoutEnlargement: true });
 }
 
 export async function toPicture(image: Sharp): Promise<Picture> {
@@ -53,9 +53,9 @@ export async function toPicture(image: Sharp): Promise<Picture> {
 }
 
 /** Sampling a large face straight into a model's small input would alias. */
-export async function shrink(cutting: Cutting): Promise<Cutting> {
-  if (Math.max(cutting.picture.width, cutting.picture.height) <= CROP_PIXELS) return cutting;
-  const picture = await toPicture(fitted(cutting.picture));
+export async function shrink(cutting: Cutting, side = CROP_PIXELS): Promise<Cutting> {
+  if (Math.max(cutting.picture.width, cutting.picture.height) <= side) return cutting;
+  const picture = await toPicture(fitted(cutting.picture, side));
   const across = picture.width / cutting.picture.width;
   const factors = [across, picture.height / cutting.picture.height, across];
   return { picture, landmarks: cutting.landmarks.map((value, at) => value * factors[at % 3]) };

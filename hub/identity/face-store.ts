@@ -1,0 +1,139 @@
+import { randomUUID } from 'node:crypto';
+import { deserialize, serialize } from 'node:v8';
+import type { FaceCrop } from '../../vision/identity/crop.ts';
+import type { OwnModel } from '../../vision/identity/recogniser.ts';
+import type { Records } from '../records.ts';
+import { decrypt, encrypt } from '../vault/cipher.ts';
+import { BUILT_IN_METRIC, type Metric, type Projection, type Sample } from './scorer.ts';
+
+export interface Photo extends Sample {
+  readonly source: 'import' | 'check-in';
+  /** As the roster gave it. Never inferred. */
+  readonly group?: string;
+}
+
+export interface StoredPhoto extends Photo {
+  readonly id: string;
+  readonly cropId: string;
+  readonly candidate: string;
+}
+
+/** Names whom a face belongs to, among `Trained.people`, in their order. */
+export type Classifier = { kind: 'embeddings'; weights: Projection } | { kind: 'convolutional'; onnx: Uint8Array };
+
+/** What training has put to use. It was learnt from `people`, so it goes when any of them does. */
+export interface Trained {
+  readonly people: readonly string[];
+  readonly metric?: Metric;
+  readonly classifier?: Classifier;
+}
+
+export interface Setup {
+  /** The centre's own embedder, where it has one. */
+  readonly own?: { readonly name: string; readonly style: OwnModel['style']; readonly sha256: string };
+  /** Of the embedder without a trained head. */
+  readonly metric: Metric;
+  readonly trained?: Trained;
+}
+
+const KINDS = { crop: 'enrolled-photo', face: 'enrolled-face' };
+
+/** The centre's face database. Photos lie in the vault, so that export, erasure, retention and backup cover them. */
+export class FaceStore {
+  readonly #records: Pick<Records, 'database' | 'vault' | 'hubKey'>;
+
+  constructor(records: Pick<Records, 'database' | 'vault' | 'hubKey'>) {
+    this.#records = records;
+  }
+
+  /** The candidates who have a photo. */
+  people(): string[] {
+    const query =
+      'SELECT DISTINCT candidate FROM blobs INDEXED BY blobs_by_candidate WHERE kind = ? ORDER BY candidate';
+    return this.#records.database.prepare<[string], string>(query).pluck().all(KINDS.face);
+  }
+
+  /** Oldest first. */
+  photosOf(candidate: string): StoredPhoto[] {
+    const { vault } = this.#records;
+    return vault.list(candidate, KINDS.face).map(({ id }) => {
+      const stored = JSON.parse(String(vault.read(id)));
+      return { ...stored, id, candidate, embedding: Float32Array.from(stored.embedding) };
+    });
+  }
+
+  cropOf({ cropId }: StoredPhoto): FaceCrop {
+    return this.#records.vault.read(cropId) as FaceCrop;
+  }
+
+  add(candidate: string, { embedding, quality, source, group }: Photo, crop: FaceCrop): void {
+    const { vault } = this.#records;
+    this.atomically(() => {
+      const cropId = vault.put({ candidate, kind: KINDS.crop, extension: 'jpg' }, crop);
+      const face = {
+        cropId,
+        source,
+        group,
+        quality,
+        embedding: Array.from(embedding, (value) => Number(value.toFixed(7))),
+      };
+      vault.put({ candidate, kind: KINDS.face, extension: 'json' }, Buffer.from(JSON.stringify(face)));
+    });
+  }
+
+  remove({ id, cropId }: StoredPhoto): void {
+    this.atomically(() => {
+      this.#records.vault.remove(id);
+      this.#records.vault.remove(cropId);
+    });
+  }
+
+  /** Deletes whatever was trained on somebody who is no longer here. */
+  setup(): Setup {
+    const setup = this.#get<Setup>('face-setup') ?? { metric: BUILT_IN_METRIC };
+    const people = new Set(setup.trained && this.people());
+    if (setup.trained?.people.some((person) => !people.has(person))) {
+      this.saveSetup({ ...setup, trained: undefined });
+      return this.setup();
+    }
+    return setup.own ? setup : { ...setup, metric: BUILT_IN_METRIC };
+  }
+
+  saveSetup(setup: Setup): void {
+    this.#set('face-setup', setup);
+    this.#set('face-revision', randomUUID());
+  }
+
+  /** Changes with the set-up and with the number of people, in whichever process. */
+  revision(): string {
+    return `${this.#get<string>('face-revision')} ${this.people().length}`;
+  }
+
+  ownModel(): OwnModel | undefined {
+    return this.#get<OwnModel>('face-model');
+  }
+
+  saveOwnModel(model: OwnModel | undefined): void {
+    this.#set('face-model', model);
+  }
+
+  anyoneSeated(): boolean {
+    return this.#records.database.prepare('SELECT 1 FROM attempts WHERE finished_ms IS NULL').get() !== undefined;
+  }
+
+  atomically<Result>(work: () => Result): Result {
+    return this.#records.database.transaction(work).immediate();
+  }
+
+  #get<Value>(name: string): Value | undefined {
+    const { database, hubKey } = this.#records;
+    const text = database.prepare<[string], string>('SELECT value FROM settings WHERE name = ?').pluck().get(name);
+    return text && deserialize(decrypt(hubKey.vaultKey, name, Buffer.from(text, 'base64')));
+  }
+
+  #set(name: string, value: unknown): void {
+    const { database, hubKey } = this.#records;
+    const text = encrypt(hubKey.vaultKey, name, serialize(value)).toString('base64');
+    database.prepare('REPLACE INTO settings VALUES (?, ?)').run(name, text);
+  }
+}
