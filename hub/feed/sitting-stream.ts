@@ -23,7 +23,7 @@ const wallShare = 0.05;
 /** A clip's part goes after this long even if due frames alone fill the budget. */
 const maxTurnWaitMs = 1000;
 /** On a busy hub more would queue for the processor, hold up the due frames and then leave in a burst. */
-const maxHalving = 8;
+const maxHalving = { due: 32, spare: 8 };
 
 interface Seat extends Contender {
   pseudonym: string;
@@ -103,13 +103,14 @@ export class SittingStream {
     const balance = (): number => this.#allowance.balance(performance.now());
     this.#sendWall(nowMs);
     const { due, spare } = planFrames(this.#contenders(nowMs), nowMs);
-    const hasRoom = (keptBytes: number): boolean => this.#halving < maxHalving && balance() > keptBytes;
-    for (const seat of due) if (hasRoom(0)) this.#sendFrame(seat, nowMs);
+    for (const seat of due) if (this.#halving < maxHalving.due && balance() > 0) this.#sendFrame(seat, nowMs);
     if (this.#turns.length > 0 && (balance() > 0 || nowMs - this.#turns[0].sinceMs > maxTurnWaitMs)) {
       this.#turns.shift()?.go();
     }
     // Half the burst is kept for the frames that fall due next.
-    for (const seat of spare) if (hasRoom((this.#bytesPerSecond * burstSeconds) / 2)) this.#sendFrame(seat, nowMs);
+    const keptBytes = (this.#bytesPerSecond * burstSeconds) / 2;
+    for (const seat of spare)
+      if (this.#halving < maxHalving.spare && balance() > keptBytes) this.#sendFrame(seat, nowMs);
   }
 
   /** Lets go of whatever waits for a turn. */
