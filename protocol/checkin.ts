@@ -26,6 +26,8 @@ export const noticeVersion = 1;
 export const consentSchema = z.object({
   choice: z.enum(['agreed', 'declined', 'face-covering']),
   noticeVersion: z.int().positive(),
+  /** A separate consent, off unless ticked: a check-in picture may join the centre's own face database. */
+  keepCapture: z.boolean().optional(),
 });
 export type Consent = z.infer<typeof consentSchema>;
 
