@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { afterAll, expect, it, vi } from 'vitest';
 import { ownerOf } from '../../cli/read-card.ts';
@@ -6,6 +7,7 @@ import { cardReading } from '../../protocol/card-reading.ts';
 import { drawCardScene } from '../../rehearsal/cards/card-scene.ts';
 import { drawCandidate, looks } from '../../rehearsal/draw.ts';
 import { CardReader } from '../../vision/card/card-reader.ts';
+import { dataPath, hasData } from '../support/data.ts';
 
 vi.setConfig({ testTimeout: 120_000 });
 const fetched = vi.spyOn(globalThis, 'fetch').mockRejectedValue(new Error('offline'));
@@ -59,6 +61,18 @@ it('selects no classmate for a card that is not on the roster, in readings that 
     expect(new RosterMatcher(classmates).matchCard(readings)).toBeNull();
   }
   expect(matcher.matchCard(readings)).toBe(holder);
+});
+
+it.runIf(hasData).each(['alb_id_00.jpg', 'aze_passport_00.jpg'])('reads both numbers of %s', async (file) => {
+  const truth = JSON.parse(readFileSync(dataPath('cards', 'truth.json'), 'utf8'))[file];
+  const { data, info } = await sharp(dataPath('cards', file)).raw().toBuffer({ resolveWithObject: true });
+  const readings = [];
+  for await (const reading of reader.look({ ...info, rgb: data }).readings()) readings.push(reading);
+  for (const studentId of [truth.number, truth.id_number]) {
+    for (const name of [`${truth.name} ${truth.surname}`, '']) {
+      expect(new RosterMatcher([{ studentId, name }]).matchCard(readings)).toEqual({ studentId, name });
+    }
+  }
 });
 
 it('does not read a blurred frame', async () => {

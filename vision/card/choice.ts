@@ -9,7 +9,9 @@ const SCORE_SHARE_AT_LEAST = 0.12;
 /** Lines of one card differ in angle only by perspective. */
 const PARALLEL_RADIANS = 0.2;
 /** A card's lines lie within about this many heights of each other, and are at most this much taller than usual. */
-const SPREAD = { apart: 22, taller: 2 } as const;
+const SPREAD = { apart: 22, taller: 2, tallerIfCrisp: 3.5 } as const;
+/** With this many strokes to its height, a tall line is large print and not a smear. */
+const CRISP_STROKES = 2.5;
 /** In line heights: numbers and names are seldom longer, while labels and headings often are. */
 const FIELD_LENGTH = 9;
 /** What recognising a line costs whatever its length, in line heights. */
@@ -30,7 +32,8 @@ export function linesOfCard(lines: readonly PrintLine[]): PrintLine[] {
     const tooLong = Math.max(1, line.width / line.height / FIELD_LENGTH);
     const tall = line.height / (usualHeight ?? line.height);
     // Up to a point taller is better, as values are printed larger than their labels.
-    const size = Math.min(tall, 1.4) ** 0.6 / Math.max(1, tall / SPREAD.taller) ** 3;
+    const tallest = line.strokes >= CRISP_STROKES ? SPREAD.tallerIfCrisp : SPREAD.taller;
+    const size = Math.min(tall, 1.4) ** 0.6 / Math.max(1, tall / tallest) ** 3;
     return { ...line, score: (line.score * size) / tooLong ** 0.9 };
   });
   const alongside = (lead: PrintLine): PrintLine[] =>
