@@ -36,7 +36,7 @@ function compareSets(scorer: Scorer, probes: readonly Sample[], references: read
   const reference = scorer.template(references);
   const whole = compare(scorer, scorer.template(probes), reference, bars);
   if (whole.decision === 'review') return whole;
-  // Frames that flatly disagree show two people, and their blend would be neither.
+  // Frames that flatly disagree show two people, and their mean would be neither.
   const split = probes.some(
     (probe) =>
       ![whole.decision, 'review'].includes(compare(scorer, scorer.template([probe]), reference, bars).decision),

@@ -60,19 +60,24 @@ export async function* embedAll<Item>(
 ): AsyncGenerator<[Item, ReadFace | FileRejection]> {
   const length = Math.min(availableParallelism(), PROCESSES.atMost, Math.ceil(items.length / PROCESSES.photosEach));
   const services = Array.from({ length }, () => new EmbeddingService(model));
+  let started: Promise<unknown> | undefined;
+  let failure: Error | undefined;
   const begin = async (at: number): Promise<ReadFace | FileRejection> => {
     const bytes = await bytesOf(items[at]);
-    return typeof bytes === 'string' ? bytes : services[at % length].read(bytes);
+    if (typeof bytes === 'string') return bytes;
+    started ??= Promise.all(services.map((service) => service.start())).catch((error) => {
+      failure = error;
+    });
+    await started;
+    return failure ? 'failed' : services[at % length].read(bytes);
   };
   try {
-    await Promise.all(services.map((service) => service.start())).catch(({ message }: Error) => {
-      throw new UserError(`The face model did not load: ${message}`);
-    });
     const ahead: Promise<ReadFace | FileRejection>[] = [];
     for (let at = 0; at < items.length; at++) {
       while (ahead.length < Math.min(4 * length, items.length - at)) ahead.push(begin(at + ahead.length));
-      const [next] = ahead.splice(0, 1);
-      yield [items[at], await next];
+      const read = await ahead.splice(0, 1)[0];
+      if (failure) throw new UserError(`The face model did not load: ${failure.message}`);
+      yield [items[at], read];
     }
   } finally {
     for (const service of services) service.close();

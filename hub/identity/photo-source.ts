@@ -28,7 +28,9 @@ function counted(file: string, names: readonly string[]): readonly string[] {
 export function zipSource(zip: Uint8Array, file: string): PhotoSource {
   const unpack = (wanted: (name: string, size: number) => boolean): Unzipped | null => {
     try {
-      return unzipSync(zip, { filter: ({ name, originalSize }) => wanted(name.replaceAll('\\', '/'), originalSize) });
+      return unzipSync(zip, {
+        filter: ({ name, size, originalSize }) => wanted(name.replaceAll('\\', '/'), Math.max(size, originalSize)),
+      });
     } catch {
       return null;
     }

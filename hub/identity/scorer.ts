@@ -1,4 +1,4 @@
-import { blend, type Embedding, unit } from '../../vision/identity/embedding.ts';
+import { average, type Embedding, unit } from '../../vision/identity/embedding.ts';
 import type { ReadFace } from '../../vision/identity/photo-reader.ts';
 import { dot, mean } from '../../vision/statistics.ts';
 
@@ -36,7 +36,8 @@ export const COHORT_AT_MOST = 1500;
 
 /** One person's photos, made ready to be compared many times. */
 export interface Template {
-  readonly vector: Embedding;
+  /** Their mean, so that a score is the mean of every pair's. At unit length it would raise strangers' scores too. */
+  readonly vector: Float32Array;
   /** What comes off its scores, for looking like many others. */
   readonly penalty: number;
   /** False where it rests on poor pictures alone. */
@@ -79,7 +80,7 @@ export class Scorer {
     if (samples.length === 0) throw new RangeError('A template needs at least one face.');
     const good = samples.filter(({ quality }) => quality.problem === null);
     const used = good.length > 0 ? good : samples;
-    const vector = blend(used.map(({ embedding }) => throughHead(this.#metric.head, embedding)));
+    const vector = average(used.map(({ embedding }) => throughHead(this.#metric.head, embedding)));
     return { vector, penalty: this.#penalty(vector), good: good.length > 0 };
   }
 

@@ -8,9 +8,8 @@ export function unit(vector: Float32Array): Embedding {
   return vector.map((value) => value / length);
 }
 
-/** The direction that several vectors share. */
-export function blend(vectors: readonly Float32Array[]): Embedding {
-  const sum = new Float32Array(vectors[0].length);
-  for (const vector of vectors) for (let at = 0; at < sum.length; at++) sum[at] += vector[at];
-  return unit(sum);
+export function average(vectors: readonly Float32Array[]): Float32Array {
+  const mean = new Float32Array(vectors[0].length);
+  for (const vector of vectors) for (let at = 0; at < mean.length; at++) mean[at] += vector[at] / vectors.length;
+  return mean;
 }

@@ -3,7 +3,7 @@ import type { Picture } from '../frame.ts';
 import type { Region } from '../geometry.ts';
 import { infer, pointInRegion } from '../tensor.ts';
 import { alignedRegion, fivePointRegion, scaled } from './alignment.ts';
-import { blend, type Embedding } from './embedding.ts';
+import { average, type Embedding, unit } from './embedding.ts';
 import { loadNetwork, type Network } from './network.ts';
 import { loadSecondOpinion } from './second-opinion.ts';
 
@@ -28,7 +28,7 @@ const LOOSER = { up: 0.06, size: 1.1 };
 
 /** A face and its mirror image are the same person, and the errors on them partly cancel. */
 async function bothWays(network: Network, picture: Picture, region: Region): Promise<Embedding> {
-  return blend([await network(picture, region), await network(picture, { ...region, width: -region.width })]);
+  return unit(average([await network(picture, region), await network(picture, { ...region, width: -region.width })]));
 }
 
 async function loadBuiltIn(): Promise<Recogniser> {

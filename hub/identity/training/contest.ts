@@ -77,8 +77,8 @@ export interface Outcome {
 const EVERYONE = 'everyone';
 /** The head must serve students who enrol later, so one person in this many is kept from it altogether. */
 const UNSEEN_EVERY = 4;
-/** A win must be worth more than the luck of one photo or one stranger. */
-const CLEAR_WIN = { error: 0.002, photos: 2 };
+/** A head changes every score, so its win must be worth more than the luck of a few strangers. */
+const CLEAR_WIN = 0.002;
 /** A head's thresholds rest on the strangers that it was calibrated on, so it takes this many people to be trusted. */
 const PEOPLE_FOR_A_HEAD = 40;
 
@@ -131,7 +131,7 @@ export function beats(
   holder: Pick<VerifierResult, 'error' | 'groups'>,
 ): boolean {
   return (
-    challenger.error.all < holder.error.all - CLEAR_WIN.error &&
+    challenger.error.all < holder.error.all - CLEAR_WIN &&
     challenger.error.unseen <= holder.error.unseen &&
     challenger.groups.every((group, at) =>
       (['impostorsMatched', 'genuineUnmatched', 'genuineMismatched'] as const).every(
@@ -187,9 +187,7 @@ export async function runContest({ examples, metrics, everyone }: Entry, report:
     },
   ].map((entrant) => ({ ...entrant, groups: judgeClassifier(data, entrant.named) }));
   const errors = ({ groups }: (typeof entrants)[number]): number => groups[0].misnamed.errors;
-  const winner = entrants.reduce((best, next) =>
-    everyone && errors(next) <= errors(best) - CLEAR_WIN.photos ? next : best,
-  );
+  const winner = entrants.reduce((best, next) => (everyone && errors(next) < errors(best) ? next : best));
   const classifiers = entrants.map(({ name, groups, curve }) => ({ name, used: name === winner.name, groups, curve }));
 
   const photos = { training: data.training.length, heldOut: data.heldOut.length };

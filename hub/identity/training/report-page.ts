@@ -76,7 +76,7 @@ export function reportPage({ people, photos, verifiers, classifiers }: TrainingR
 </style>
 <h1>Face training</h1>
 <p>${people} people: ${photos.training} photos to train on and ${photos.heldOut} held out. Every rate is on held-out photos.
-A trained model is used only when it clearly beats the one in use. Groups are the roster's; none is inferred.</p>
+A trained model is used only when it beats the one in use. Groups are the roster's; none is inferred.</p>
 <h2>Is this the claimed person?</h2>${verifiers.map(verifier)}
 <h2>Who is this?</h2>${classifiers.map(classifier)}
 </html>`);
