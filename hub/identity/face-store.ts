@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { deserialize, serialize } from 'node:v8';
+import type { Database } from '../../protocol/database.ts';
 import type { FaceCrop } from '../../vision/identity/crop.ts';
 import type { OwnModel } from '../../vision/identity/recogniser.ts';
-import type { Records } from '../records.ts';
 import { decrypt, encrypt } from '../vault/cipher.ts';
+import type { Vault } from '../vault/vault.ts';
 import { BUILT_IN_METRIC, type Metric, type Projection, type Sample } from './scorer.ts';
 
 export interface Photo extends Sample {
@@ -36,13 +37,19 @@ export interface Setup {
   readonly trained?: Trained;
 }
 
+interface Storage {
+  readonly database: Database;
+  readonly vault: Pick<Vault, 'put' | 'list' | 'read' | 'remove'>;
+  readonly hubKey: { readonly vaultKey: Uint8Array };
+}
+
 const KINDS = { crop: 'enrolled-photo', face: 'enrolled-face' };
 
 /** The centre's face database. Photos lie in the vault, so that export, erasure, retention and backup cover them. */
 export class FaceStore {
-  readonly #records: Pick<Records, 'database' | 'vault' | 'hubKey'>;
+  readonly #records: Storage;
 
-  constructor(records: Pick<Records, 'database' | 'vault' | 'hubKey'>) {
+  constructor(records: Storage) {
     this.#records = records;
   }
 
