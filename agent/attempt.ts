@@ -1,26 +1,33 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { CalibrationGrade } from '../protocol/calibration.ts';
 import type { KioskView } from '../protocol/kiosk.ts';
-import type { Rules } from '../protocol/rules.ts';
 import type { Assignment, SeatStatus } from '../protocol/seat-messages.ts';
 import type { Baseline } from '../vision/gaze/baseline.ts';
 import type { ScreenSize } from '../vision/gaze/screen.ts';
 import { liveClock } from './capture/live.ts';
+import type { ClipSender } from './clips/clip-sender.ts';
 import type { Input } from './config.ts';
-import { FlagRecorder } from './flag-recorder.ts';
-import { advance, type Flow, type FlowEvent, NEW_FLOW } from './kiosk/flow.ts';
+import { FlagRecorder, type Moment } from './flag-recorder.ts';
+import { advance, type Flow, type FlowEvent, IN_PERSON_FLOW, NEW_FLOW } from './kiosk/flow.ts';
 import { taskOf, viewOf } from './kiosk/kiosk.ts';
 import type { HubLink } from './link/hub-link.ts';
+import { type Glimpse, RecheckPlan } from './rechecks/plan.ts';
+import type { Rechecks } from './rechecks/rechecks.ts';
 import { Supervisor } from './supervisor.ts';
 import type { FrameReport, Report, SeatingGuide } from './worker/messages.ts';
 
 /** After this long without a judged frame the seat stops saying that it monitors, well before the watchdog acts. */
 const FRESH_SECONDS = 3;
+/** Covers a re-check's crops, and after an absence the sitting down. */
+const RECHECK_CLIP_SECONDS = 6;
 
 export interface Seat {
   readonly input: Input;
   readonly screen: ScreenSize;
   readonly liveFps: number;
-  readonly link: Pick<HubLink, 'sendFrame' | 'sendFlag' | 'sendClip'>;
+  readonly link: Pick<HubLink, 'sendFrame' | 'sendFlag'>;
+  readonly clips: ClipSender;
+  readonly rechecks: Pick<Rechecks, 'send'>;
   log(line: string): void;
   countFrame(dropped: number): void;
   isPageOpen(): boolean;
@@ -39,7 +46,9 @@ export class Attempt {
   readonly id: string;
   readonly #seat: Seat;
   readonly #recorder: FlagRecorder;
-  #rules: Rules;
+  #assignment: Assignment;
+  /** Only while the candidate's identity is re-checked. */
+  #plan: RecheckPlan | undefined;
   #supervisor: Supervisor;
   #flow: Flow = NEW_FLOW;
   #learnt: { baseline: Baseline; grade: CalibrationGrade } | undefined;
@@ -47,11 +56,12 @@ export class Attempt {
   #sent: { slot: number; jpeg: Buffer } | undefined;
   #lastProblem = '';
 
-  constructor({ attempt, rules }: Assignment, seat: Seat) {
-    this.id = attempt;
-    this.#rules = rules;
+  constructor(assignment: Assignment, seat: Seat) {
+    this.id = assignment.attempt;
+    this.#assignment = assignment;
     this.#seat = seat;
-    this.#recorder = new FlagRecorder(seat.link, seat.log);
+    this.#recorder = new FlagRecorder(seat.link, seat.clips);
+    this.#followIdentity();
     this.#supervisor = this.#supervise();
   }
 
@@ -62,7 +72,8 @@ export class Attempt {
   get view(): KioskView {
     return viewOf(this.#flow, {
       status: this.status,
-      clipsShowEyes: this.#rules.hiding !== 'avatar',
+      identity: this.#assignment.identity,
+      clipsShowEyes: this.#assignment.rules.hiding !== 'avatar',
       guide: this.#fresh?.guide,
       avatarJpeg: this.#fresh && this.#sent?.jpeg,
     });
@@ -79,14 +90,22 @@ export class Attempt {
   }
 
   /** The calibration is kept. No clip mixes frames from under the old rules and the new. */
-  changeRules(rules: Rules): void {
+  reassign(assignment: Assignment): void {
+    if (isDeepStrictEqual(assignment, this.#assignment)) return;
     void this.#supervisor.stop();
-    if (this.#learnt && rules.hiding !== this.#rules.hiding) {
+    if (this.#learnt && assignment.rules.hiding !== this.#assignment.rules.hiding) {
       this.#learnt.baseline = { ...this.#learnt.baseline, hash: undefined };
     }
-    this.#rules = rules;
+    this.#assignment = assignment;
+    this.#followIdentity();
     this.#supervisor = this.#supervise();
     this.#loseSight();
+  }
+
+  /** For a flag that the hub raised. False when the seat holds nothing of those seconds. */
+  sealRecent(flagId: string, seconds: number, secondsAgo: number): Promise<boolean> {
+    const until = liveClock() - secondsAgo;
+    return this.#recorder.sendBetween(flagId, until - seconds, until);
   }
 
   /** Capture stops at once. Resolves when the worker is gone and the last clip is in the outbox. */
@@ -98,10 +117,17 @@ export class Attempt {
     return this.#latest && liveClock() - this.#latest.at < FRESH_SECONDS ? this.#latest : undefined;
   }
 
+  #followIdentity(): void {
+    const { identity } = this.#assignment;
+    this.#plan = identity === 'rechecked' ? (this.#plan ?? new RecheckPlan(Math.random)) : undefined;
+    if (identity === 'in-person') this.#flow = IN_PERSON_FLOW;
+  }
+
   #supervise(): Supervisor {
     const { input, screen, log } = this.#seat;
+    const [{ rules }, crops] = [this.#assignment, this.#plan !== undefined];
     return new Supervisor({
-      job: () => ({ type: 'watch', input, screen, rules: this.#rules, baseline: this.#learnt?.baseline }),
+      job: () => ({ type: 'watch', input, screen, rules, crops, baseline: this.#learnt?.baseline }),
       onReport: (report) => this.#take(report),
       onLoss: (explanation) => {
         log(explanation);
@@ -124,7 +150,7 @@ export class Attempt {
       case 'camera-lost':
         this.#latest = { at: liveClock(), state: 'camera-fault' };
         this.#sent = undefined;
-        this.#recorder.record(report.t, this.#rules.hiding, null, report.flags);
+        this.#record({ t: report.t, flags: report.flags, faceFound: false });
         this.advance({ type: 'sight-lost' });
         break;
       case 'learnt':
@@ -141,12 +167,23 @@ export class Attempt {
     }
   }
 
-  #takeFrame({ t, flags, live, recorded, cameraFault, dropped, sampledDot, guide }: FrameReport): void {
+  #record(moment: Moment & Glimpse): void {
+    const { rules, clipKey } = this.#assignment;
+    this.#recorder.record(moment, { mode: rules.hiding, clipKey });
+    const plan = this.#plan;
+    for (const recheck of plan?.step(moment) ?? []) {
+      const plain = this.#recorder.plainBetween(recheck.at - RECHECK_CLIP_SECONDS, recheck.at);
+      this.#seat.rechecks.send(recheck, { attempt: this.id, clipKey, plain }, (answer) => plan?.hear(answer));
+    }
+  }
+
+  #takeFrame(report: FrameReport): void {
+    const { t, live, recorded, cameraFault, dropped, sampledDot, guide } = report;
     const state = cameraFault ? 'camera-fault' : recorded ? 'monitoring' : 'calibrating';
     this.#latest = { at: liveClock(), state, guide };
     this.#lastProblem = '';
     this.#seat.countFrame(dropped);
-    this.#recorder.record(t, this.#rules.hiding, recorded ?? live, flags);
+    this.#record({ ...report, hidden: recorded ?? live });
     const slot = Math.floor(t * this.#seat.liveFps);
     if (slot !== this.#sent?.slot) {
       this.#sent = { slot, jpeg: live.jpeg };

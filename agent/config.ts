@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
@@ -10,8 +11,15 @@ import { fileProblem, quoted } from './capture/file-problem.ts';
 /** From a 10-inch laptop's short side to a 50-inch monitor's long one. Millimetres given by mistake fall outside. */
 export const SCREEN_SIDE_CM = { least: 11, most: 125 } as const;
 
+/** Where `invigil enrol` saves unless it is told otherwise. */
+const ENROLLED_CREDENTIALS = '/var/lib/invigil/seat/credentials.json';
+
 const text = z.string().min(1);
 const sideCm = z.number().min(SCREEN_SIDE_CM.least).max(SCREEN_SIDE_CM.most);
+const look = z
+  .int()
+  .min(0)
+  .max(looks.length - 1);
 
 const inputSchema = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('camera'), device: text.default('0') }),
@@ -20,19 +28,18 @@ const inputSchema = z.discriminatedUnion('kind', [
   z.strictObject({
     kind: z.literal('rehearsal'),
     part: z.enum(Object.keys(parts) as PartName[]),
-    look: z
-      .int()
-      .min(0)
-      .max(looks.length - 1)
-      .default(0),
+    look: look.default(0),
     followsDots: z.boolean().default(true),
+    followsCues: z.boolean().default(true),
+    card: z.strictObject({ studentId: text, name: z.string() }).optional(),
+    standIn: z.strictObject({ look, afterSeconds: z.number().min(0) }).optional(),
   }),
 ]);
 export type Input = z.infer<typeof inputSchema>;
 
 const configSchema = z.strictObject({
-  credentials: text,
-  directory: text,
+  credentials: text.default(ENROLLED_CREDENTIALS),
+  directory: text.optional(),
   input: inputSchema.default({ kind: 'camera', device: '0' }),
   // The hub takes a seat with no frame for 5 s to be unmonitored.
   liveFps: z.number().min(0.5).max(5).default(2),
@@ -42,17 +49,30 @@ const configSchema = z.strictObject({
 
 /** The config file as it is written. */
 export type AgentConfigFile = z.input<typeof configSchema>;
-export type AgentConfig = Omit<z.infer<typeof configSchema>, 'credentials'> & { credentials: SeatCredentials };
+export type AgentConfig = Omit<z.infer<typeof configSchema>, 'credentials'> & {
+  directory: string;
+  credentials: SeatCredentials;
+  credentialsFile: string;
+};
 
-/** Paths in the file are taken from the file's own folder. */
-export async function readConfig(path: string): Promise<AgentConfig> {
-  const { credentials, directory, input, ...rest } = await readChecked(path, configSchema);
-  const beside = (name: string): string => resolve(dirname(path), name);
+/** Paths in the file are taken from the file's own folder. With no file, every setting has its default. */
+export async function readConfig(path?: string): Promise<AgentConfig> {
+  const { credentials, directory, input, ...rest } = path
+    ? await readChecked(path, configSchema)
+    : configSchema.parse({});
+  const beside = (name: string): string => resolve(dirname(path ?? '.'), name);
+  const credentialsFile = beside(credentials);
+  if (!existsSync(credentialsFile)) {
+    throw new UserError(
+      `${quoted(credentialsFile)} does not exist. Run "invigil enrol", or name its file in a config.`,
+    );
+  }
   return {
     ...rest,
     input: 'path' in input ? { ...input, path: beside(input.path) } : input,
-    directory: beside(directory),
-    credentials: await readChecked(beside(credentials), seatCredentialsSchema),
+    directory: directory ? beside(directory) : dirname(credentialsFile),
+    credentials: await readChecked(credentialsFile, seatCredentialsSchema),
+    credentialsFile,
   };
 }
 

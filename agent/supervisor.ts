@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { UserError } from '../protocol/user-error.ts';
 import { ROOT } from '../provisioning/setup/paths.ts';
 import type { Input } from './config.ts';
+import { tiedToParent } from './tied-to-parent.ts';
 import type { Job, Report, Task } from './worker/messages.ts';
 
 /** A worker reports at least twice a second. This much silence is a hang, even on a machine that is swamped. */
@@ -26,9 +27,7 @@ interface Worker {
 }
 
 function startWorker(job: Job, onReport: (report: Report) => void): Worker {
-  // A worker ends when its channel closes, but one that has hung cannot, so on Linux the kernel sees to it.
-  const guard = process.platform === 'linux' ? ['setpriv', '--pdeathsig', 'KILL'] : [];
-  const [execPath, ...execArgv] = [...guard, process.execPath, LEAN_HEAP];
+  const [execPath, ...execArgv] = tiedToParent(process.execPath, LEAN_HEAP);
   const child = fork(join(ROOT, 'dist/agent/worker/main.js'), {
     serialization: 'advanced',
     execPath,

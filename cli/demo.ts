@@ -10,13 +10,14 @@ function portOption(flag: string, purpose: string): Option {
 }
 
 export const demoCommand = new Command('demo')
-  .description('run a whole centre on this machine, with three drawn candidates, and print the links to try it')
+  .description('run a whole centre on this machine, with four drawn candidates, and print the links to try it')
   .option('--video <file>', 'add a seat that plays this video in a loop; may be repeated', collect)
   .option('--camera [device]', 'add a seat on a real camera, by number or path (0 if left out)')
   .addOption(
     new Option('--hide <mode>', 'how flagged clips are hidden').choices(['avatar', 'mask', 'blur']).default('avatar'),
   )
   .addOption(portOption('--port', "the proctor's page"))
+  .addOption(portOption('--staff-port', 'the staff console'))
   .addOption(portOption('--feed-port', "the proctors' MQTT feed"))
   .addOption(portOption('--seats-port', "the seats' broker"))
   .addOption(portOption('--kiosk-port', "the camera seat's kiosk"))

@@ -1,12 +1,13 @@
 import type { SeatCredentials } from '../protocol/seat-messages.ts';
 import type { Attempt, Occupant, Overview, SeatingOptions, Sitting, SittingOptions } from '../protocol/staff.ts';
 import type { Address } from './addresses.ts';
+import type { CheckInDesk, NewCandidate } from './checkin/api.ts';
 import type { FeedSettings, ProctorAccess } from './feed/proctor-side.ts';
 import type { Records, RecordsPlace } from './records.ts';
 import type { SeatSide } from './seats/seat-side.ts';
 import type { DiskLimits } from './settings.ts';
 
-export type { Attempt, SeatingOptions, Sitting, SittingOptions };
+export type { Attempt, NewCandidate, SeatingOptions, Sitting, SittingOptions };
 
 /** A hub started on the same `directory` carries on where the last one stopped. */
 export interface HubOptions extends RecordsPlace, Address {
@@ -52,7 +53,7 @@ export interface Desk {
   eraseCandidate(candidate: string, actor?: string): void;
 }
 
-export interface Hub extends Desk {
+export interface Hub extends Desk, CheckInDesk {
   readonly urls: { seats: string; feed: string; proctors: string; staff: string };
   readonly ports: Required<HubOptions['ports']>;
   /** The centre CA's certificate, as a PEM file. */

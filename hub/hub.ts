@@ -5,6 +5,7 @@ import { type Address, isLoopback, publicNameOf, urlOf } from './addresses.ts';
 import type { Hub, HubOptions } from './api.ts';
 import { theHub } from './audit/events.ts';
 import { centrePort } from './cases/centre-port.ts';
+import { startCheckIn } from './checkin/start.ts';
 import { startProctorSide } from './feed/proctor-side.ts';
 import { openRecords } from './records.ts';
 import { startSeatSide } from './seats/seat-side.ts';
@@ -21,6 +22,7 @@ export type * from './api.ts';
 const tickMs = 250;
 /** How soon `invigil revoke`, which is another process, takes effect. */
 const boxReviewMs = 500;
+const checkInMs = 1000;
 const diskCheckMs = 2000;
 const retentionMs = 60_000;
 /** This file runs from hub/ under the test runner and from dist/hub/ once built. */
@@ -92,7 +94,6 @@ async function assemble(options: HubOptions, { atClose, close, log, onFault }: L
   });
   atClose(() => proctors.close());
   cases.on('changed', ({ sitting, id }) => proctors.flags([{ sitting, id }]));
-  cases.on('fault', (error) => onFault('re-check an identity', error));
 
   const room = new Room(records, proctors);
   const disk = new DiskWatch(records, diskLimitsSchema.parse(options.disk ?? {}), log);
@@ -101,6 +102,8 @@ async function assemble(options: HubOptions, { atClose, close, log, onFault }: L
   const seats = await startSeatSide({ endpoint, identity, records, room, hasRoomForClips, onFault });
   atClose(() => seats.close());
   const desk = openDesk(records, room, seats, proctors);
+  const checkIn = startCheckIn({ records, room, seats, finishAttempt: desk.finishAttempt, onFault });
+  atClose(() => checkIn.close());
 
   const secure = !isLoopback(host);
   const staffApp = { hub: () => hub, secure, pagesDirectory, onFault };
@@ -121,9 +124,14 @@ async function assemble(options: HubOptions, { atClose, close, log, onFault }: L
   };
   every(tickMs, 'update the wall', () => room.tick());
   every(tickMs, 'move the cases on', () => cases.sweep());
+  every(checkInMs, 'move the check-ins on', () => checkIn.tick());
   every(boxReviewMs, "review the boxes' certificates", () => seats.review());
   every(diskCheckMs, 'check its disk', () => disk.check());
-  every(retentionMs, 'apply the retention schedule', () => applyRetention(records));
+  every(retentionMs, 'apply the retention schedule', () => {
+    applyRetention(records);
+    checkIn.forget();
+    checkIn.tidy();
+  });
 
   const urls = {
     ...proctors.urls,
@@ -132,6 +140,11 @@ async function assemble(options: HubOptions, { atClose, close, log, onFault }: L
   };
   const hub: Hub = {
     ...desk,
+    ...checkIn.desk,
+    eraseCandidate(candidate, actor): void {
+      desk.eraseCandidate(candidate, actor);
+      checkIn.forget();
+    },
     urls,
     ports: { ...proctors.ports, seats: seats.port, staff: staff.port },
     caFile: authority.file,

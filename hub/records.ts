@@ -9,6 +9,12 @@ import { Boxes } from './access/boxes.ts';
 import { AuditLog, auditHeadFile } from './audit/audit-log.ts';
 import { theHub } from './audit/events.ts';
 import { Cases } from './cases/cases.ts';
+import { Captures } from './checkin/captures.ts';
+import { CheckInStore } from './checkin/check-in-store.ts';
+import { OpenBoxes } from './checkin/open-boxes.ts';
+import { RecheckStore } from './checkin/recheck-store.ts';
+import { RosterStore } from './checkin/rosters.ts';
+import { FaceStore } from './identity/face-store.ts';
 import { CandidateStore } from './store/candidates.ts';
 import { FlagStore } from './store/flags.ts';
 import { InvitationStore } from './store/invitations.ts';
@@ -48,6 +54,12 @@ export interface Records {
   invitations: InvitationStore;
   flags: FlagStore;
   cases: Cases;
+  rosters: RosterStore;
+  openBoxes: OpenBoxes;
+  checkIns: CheckInStore;
+  captures: Captures;
+  rechecks: RecheckStore;
+  faceStore: FaceStore;
 }
 
 /** Opens a centre's folder, and creates the centre there if it is new. */
@@ -69,15 +81,21 @@ export async function openRecords({ directory, keyFile = hubKeyFile }: RecordsPl
     const keyring = new Keyring(database, keys);
     const vault = new Vault(database, hubKey.vaultKey);
     const flags = new FlagStore(database);
+    const candidates = new CandidateStore(database, vault);
     return {
       ...{ directory, database, authority, hubKey, sealingKeys: keys, newRecoveryKey },
-      ...{ settings, audit, keyring, vault, flags },
+      ...{ settings, audit, keyring, vault, flags, candidates },
       accounts: new Accounts(database, keyring, audit),
       boxes: new Boxes(database, authority, audit),
-      candidates: new CandidateStore(database, vault),
       sittings: new SittingStore(database),
       invitations: new InvitationStore(database),
       cases: new Cases({ database, flags, vault, audit, settings }),
+      rosters: new RosterStore(database, candidates),
+      openBoxes: new OpenBoxes(database, hubKey.vaultKey),
+      checkIns: new CheckInStore(database, hubKey.vaultKey),
+      captures: new Captures(database, vault),
+      rechecks: new RecheckStore(database),
+      faceStore: new FaceStore({ database, vault, hubKey }),
     };
   } catch (error) {
     database.close();

@@ -17,6 +17,8 @@ export interface Standing {
   sinceMs: number;
   /** A fault of the equipment, which can never be found to be misconduct. */
   technical: boolean;
+  /** Its re-check found a mismatch, and waited for another. */
+  doubted?: boolean;
   /** Whether proctors may see the flag. */
   onFeed: boolean;
   verdict: Verdict | null;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { CalibrationGrade } from './calibration.ts';
+import { consentSchema, type IdentityWatch, type Liveness, livenessSchema } from './checkin.ts';
 
 /** The one thing that the candidate should mend next, or `well-seated`. Sides are the candidate's own. */
 export type SeatingAdvice =
@@ -27,9 +28,58 @@ export interface Dot {
   readonly y: number;
 }
 
+/** What the face check asks for now. Sides are the candidate's own. */
+export type LivenessCue = 'rest' | 'turn-left' | 'turn-right' | 'look-left' | 'look-right' | 'close-eyes';
+
+/** `asking` while the hub has not answered what was typed. */
+export type EntryState = 'open' | 'asking' | 'refused';
+
+/** The steps before a candidate is admitted. */
+export type CheckInView =
+  | {
+      readonly step: 'notice';
+      readonly title: string;
+      readonly atReception: boolean;
+      readonly captureDays: number;
+      readonly clipsShowEyes: boolean;
+    }
+  | { readonly step: 'code'; readonly entry: EntryState; readonly hubAway: boolean }
+  | {
+      readonly step: 'card';
+      readonly advice: 'starting' | 'no-camera' | 'no-card' | 'blurred' | 'clear';
+      readonly entry: EntryState;
+      /** Only the hub can tell when a card has been read, so without it the ID is typed or scanned. */
+      readonly hubAway: boolean;
+      readonly plainPicture: string | null;
+    }
+  | {
+      readonly step: 'face';
+      readonly advice: SeatingAdvice;
+      readonly canStart: boolean;
+      readonly again: boolean;
+      readonly plainPicture: string | null;
+    }
+  | {
+      readonly step: 'challenge';
+      readonly method: Liveness['method'];
+      readonly cue: LivenessCue;
+      readonly done: number;
+      readonly count: number;
+    }
+  | { readonly step: 'checking' }
+  | {
+      readonly step: 'invigilator';
+      readonly inPerson: boolean;
+      readonly hubAway: boolean;
+      /** The form for the sitting's code, which a seat offers while the hub is away. */
+      readonly admission: { readonly needsId: boolean; readonly entry: EntryState | 'locked' } | null;
+    }
+  | { readonly step: 'seat-code'; readonly code: string; readonly minutes: number };
+
 /** All that the kiosk page shows. Pictures are base64 JPEG, and null while there is no fresh one. */
 export type KioskView =
   | { readonly step: 'vacant' }
+  | CheckInView
   | {
       readonly step: 'seating';
       readonly advice: SeatingAdvice;
@@ -44,10 +94,14 @@ export type KioskView =
       readonly step: 'ready';
       readonly grade: CalibrationGrade;
       readonly monitored: boolean;
+      readonly identity: IdentityWatch;
       /** True when flagged clips show the candidate's real eyes. */
       readonly clipsShowEyes: boolean;
       readonly avatarPicture: string | null;
     };
+
+/** A scanner types the whole text of a card's code. */
+const typed = z.string().trim().min(1).max(64);
 
 /** All that the kiosk page can ask of the seat. */
 export const kioskActionSchema = z.discriminatedUnion('type', [
@@ -55,5 +109,14 @@ export const kioskActionSchema = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('dot-shown'), index: z.int().nonnegative() }),
   z.strictObject({ type: z.literal('interrupt') }),
   z.strictObject({ type: z.literal('continue') }),
+  z.strictObject({ type: z.literal('consent'), ...consentSchema.omit({ noticeVersion: true }).shape }),
+  z.strictObject({ type: z.literal('have-code') }),
+  /** A student number on the card's step, and a seat code on the code's. */
+  z.strictObject({ type: z.literal('enter'), text: typed }),
+  z.strictObject({ type: z.literal('challenge'), method: livenessSchema.shape.method }),
+  z.strictObject({ type: z.literal('help') }),
+  z.strictObject({ type: z.literal('admit'), code: typed, studentId: typed.optional() }),
+  z.strictObject({ type: z.literal('start-over') }),
+  z.strictObject({ type: z.literal('withdraw') }),
 ]);
 export type KioskAction = z.infer<typeof kioskActionSchema>;

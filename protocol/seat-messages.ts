@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { calibrationGradeSchema } from './calibration.ts';
+import { identityWatchSchema, vacancySchema } from './checkin.ts';
 import { flagSchema } from './flag.ts';
 import { type HidingMode, hidingModeSchema, rulesSchema } from './rules.ts';
 
@@ -29,7 +30,12 @@ export const maxClipBytes = 8 * 1024 * 1024;
 export const maxBodyBytes = maxClipBytes + 4096;
 
 /** Who sits here now, as an opaque attempt, and under which rules. Plain clips are sealed to `clipKey`. */
-export const assignmentSchema = z.object({ attempt: z.uuid(), rules: rulesSchema, clipKey: publicKeySchema });
+export const assignmentSchema = z.object({
+  attempt: z.uuid(),
+  rules: rulesSchema,
+  identity: identityWatchSchema,
+  clipKey: publicKeySchema,
+});
 export type Assignment = z.infer<typeof assignmentSchema>;
 
 export const seatStatusSchema = z.object({
@@ -92,8 +98,12 @@ export const seatMessageSchemas = {
   submission: z.object({ delivery: z.uuid(), kind: z.string(), content: z.unknown() }),
   /** Sent on connecting and every few seconds. */
   clock: clockReadingSchema,
-  /** `assignment` is null while the seat is empty. */
-  assignment: z.object({ hubKey: publicKeySchema, assignment: assignmentSchema.nullable() }),
+  /** `assignment` is null while the seat is empty, and `vacancy` unless it is also open for check-in. */
+  assignment: z.object({
+    hubKey: publicKeySchema,
+    assignment: assignmentSchema.nullable(),
+    vacancy: vacancySchema.extend({ clipKey: publicKeySchema }).nullish(),
+  }),
   receipt: receiptSchema,
 };
 export type SeatChannel = keyof typeof seatMessageSchemas;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type CaseState, decisionSchema, type Standing } from './cases.ts';
+import type { IdentityWatch } from './checkin.ts';
 import type { Presence } from './feed-messages.ts';
 import type { CaseFlag } from './flag.ts';
 import { type HidingMode, type Rules, rulesSchema } from './rules.ts';
@@ -153,11 +154,13 @@ export interface Overview {
   disk: DiskState;
   feed: { connected: boolean; waiting: number };
   referred: number;
+  /** Seats that need an invigilator. */
+  calls: number;
 }
 
 export interface RoomView {
   sittings: Sitting[];
-  seats: (Occupant & { person: Candidate })[];
+  seats: (Occupant & { person: Candidate; identity: IdentityWatch })[];
   freeSeats: string[];
   invitations: Invitation[];
   hidingWarnings: Record<HidingMode, string | null>;

@@ -44,6 +44,7 @@ export const parts = {
     looksAt({ start: 91, end: 96 }, 'gaze-off-screen', SECOND_SCREEN, 0.3),
   ]),
   leaves: looping(3, 70, [turnsHead({ start: 12, end: 17 }, -50, 0), leavesSeat({ start: 23, end: 33 }, 1)]),
+  'steps-out': looping(4, 3600, [leavesSeat({ start: 15, end: 21 }, -1)]),
 } as const satisfies Record<string, Part>;
 
 export type PartName = keyof typeof parts;

@@ -4,7 +4,7 @@ import { UserError } from '../../protocol/user-error.ts';
 import { OPENCV_ADDON } from '../../provisioning/setup/paths.ts';
 import { decode } from './decode.ts';
 import { quoted } from './file-problem.ts';
-import type { FrameSource } from './frames.ts';
+import { type CaptureSize, type FrameSource, WATCHING_SIZE } from './frames.ts';
 import { followLive } from './live.ts';
 import { captureWithOpenCv } from './opencv.ts';
 
@@ -21,7 +21,7 @@ function cameraError(device: string, problem: keyof typeof REMEDIES): UserError 
 }
 
 /** `device` is a number, or on Linux a path such as /dev/video0 or one under /dev/v4l/by-id. */
-export async function openCamera(device: string, fps: number): Promise<FrameSource> {
+export async function openCamera(device: string, fps: number, size?: CaptureSize): Promise<FrameSource> {
   const onMac = process.platform === 'darwin';
   const path = !onMac && /^\d+$/.test(device) ? `/dev/video${device}` : device;
   if (!onMac) {
@@ -30,19 +30,33 @@ export async function openCamera(device: string, fps: number): Promise<FrameSour
     });
   }
   const driver = onMac ? ['-f', 'avfoundation', '-framerate', '30'] : ['-f', 'v4l2', '-framerate', `${fps}`];
-  const camera = existsSync(OPENCV_ADDON) ? openCvCamera(path, fps) : ffmpegCamera(path, fps, driver);
+  const camera = existsSync(OPENCV_ADDON)
+    ? openCvCamera(path, fps, 'v4l2', size)
+    : ffmpegCamera(path, fps, driver, size);
   return followLive(camera, fps, `Camera ${quoted(path)}`);
 }
 
-export function openCvCamera(device: string, fps: number, backend: 'v4l2' | 'ffmpeg' = 'v4l2'): FrameSource {
+export function openCvCamera(
+  device: string,
+  fps: number,
+  backend: 'v4l2' | 'ffmpeg' = 'v4l2',
+  size: CaptureSize = WATCHING_SIZE,
+): FrameSource {
   // OpenCV does not say why a device would not open.
-  return captureWithOpenCv(device, fps, backend, (frames) => cameraError(device, frames > 0 ? 'stopped' : 'unusable'));
+  return captureWithOpenCv(device, fps, backend, size, (frames) =>
+    cameraError(device, frames > 0 ? 'stopped' : 'unusable'),
+  );
 }
 
-export function ffmpegCamera(device: string, fps: number, driver: readonly string[]): FrameSource {
+export function ffmpegCamera(
+  device: string,
+  fps: number,
+  driver: readonly string[],
+  { width, height }: CaptureSize = WATCHING_SIZE,
+): FrameSource {
   return decode({
-    // The driver gives the nearest size that the camera has.
-    input: [...driver, '-video_size', '640x480', '-i', device],
+    input: [...driver, '-video_size', `${width}x${height}`, '-i', device],
+    longSide: width,
     fps,
     checkEnd({ log }, frames) {
       if (frames > 0) throw cameraError(device, 'stopped');

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Readable, Writable } from 'node:stream';
 import { UserError } from '../../protocol/user-error.ts';
+import { tiedToParent } from '../tied-to-parent.ts';
 
 /** The end of the log is enough to name a failure, and a damaged stream can log without end. */
 const LOG_CHARACTERS = 8000;
@@ -24,8 +25,7 @@ export interface Ffmpeg {
 /** Starts ffmpeg or ffprobe as a child that cannot outlive this process. */
 export function startFfmpeg(program: 'ffmpeg' | 'ffprobe', args: readonly string[]): Ffmpeg {
   // A broken pipe stops only a child that is writing. One stuck on a dead camera needs the kernel to kill it.
-  const guard = process.platform === 'linux' ? ['setpriv', '--pdeathsig', 'KILL'] : [];
-  const [command, ...rest] = [...guard, program, '-hide_banner', '-loglevel', 'warning', ...args];
+  const [command, ...rest] = tiedToParent(program, '-hide_banner', '-loglevel', 'warning', ...args);
   // In a group of its own it misses Ctrl-C, so its owner decides how to stop and never takes that for bad input.
   const child = spawn(command, rest, { detached: process.platform !== 'win32' });
   let log = '';

@@ -1,7 +1,7 @@
 import type { RawFrame } from '../../vision/frame.ts';
 import { openCamera } from './camera.ts';
 import { openFolder } from './folder.ts';
-import type { FrameSource } from './frames.ts';
+import type { CaptureSize, FrameSource } from './frames.ts';
 import { playLive } from './live.ts';
 import { openRtsp } from './rtsp.ts';
 import { openVideo } from './video.ts';
@@ -19,11 +19,15 @@ export interface SourceOptions {
   readonly live?: boolean;
   /** Starts a video or folder again whenever it ends. */
   readonly loop?: boolean;
+  readonly cameraSize?: CaptureSize;
 }
 
 /** Opens a source of frames. Input that cannot be used is a `UserError`, here or while reading. */
-export async function openSource(spec: SourceSpec, { fps, live, loop }: SourceOptions): Promise<FrameSource> {
-  if (spec.kind === 'camera') return openCamera(spec.device, fps);
+export async function openSource(
+  spec: SourceSpec,
+  { fps, live, loop, cameraSize }: SourceOptions,
+): Promise<FrameSource> {
+  if (spec.kind === 'camera') return openCamera(spec.device, fps, cameraSize);
   if (spec.kind === 'rtsp') return openRtsp(spec.url, fps);
   const open = (): Promise<FrameSource> =>
     spec.kind === 'video' ? openVideo(spec.path, fps, live) : openFolder(spec.path, fps);

@@ -3,9 +3,18 @@ import type { RawFrame } from '../../vision/frame.ts';
 /** The models work on crops of 192 to 416 pixels, so a larger frame costs time and shows them nothing more. */
 export const LONG_SIDE_PIXELS = 640;
 
+/** What a camera is asked for. Its driver gives the nearest size that it has. */
+export interface CaptureSize {
+  readonly width: number;
+  readonly height: number;
+}
+export const WATCHING_SIZE: CaptureSize = { width: LONG_SIDE_PIXELS, height: 480 };
+/** The print of a card at arm's length is too small to read at the other size. */
+export const READING_SIZE: CaptureSize = { width: 1280, height: 720 };
+
 /**
- * Upright RGB frames with square pixels, no longer than `LONG_SIDE_PIXELS`, in time order. Read it once: leaving the
- * loop releases it, and so does `close()`, which ends a loop in progress.
+ * Upright RGB frames with square pixels, in time order, no longer than `LONG_SIDE_PIXELS` unless a camera was asked for
+ * more. Read it once: leaving the loop releases it, and so does `close()`, which ends a loop in progress.
  */
 export interface FrameSource extends AsyncIterable<RawFrame> {
   /** Frames that fell due while the reader was busy. Only live sources drop. */

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { readSeatClock } from '../../protocol/clock.ts';
 import { UserError } from '../../protocol/user-error.ts';
 import type { RawFrame } from '../../vision/frame.ts';
 import type { FrameSource } from './frames.ts';
@@ -10,9 +11,9 @@ const CATCH_UP_SECONDS = 0.25;
 /** A network camera may take several seconds to reach its first key frame; past this it is taken to be dead. */
 const SILENCE_SECONDS = 15;
 
-/** Seconds since 1970, on a clock that never steps back. */
+/** Seconds since 1970, on a clock that never steps back and that all of a seat's processes share. */
 export function liveClock(): number {
-  return (performance.timeOrigin + performance.now()) / 1000;
+  return readSeatClock().at;
 }
 
 /** Plays a recording, whose `t` counts from its start, as a camera would: in real time from the first read. */

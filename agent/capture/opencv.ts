@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import { UserError } from '../../protocol/user-error.ts';
 import { OPENCV_ADDON } from '../../provisioning/setup/paths.ts';
 import type { Picture, RawFrame } from '../../vision/frame.ts';
-import { type FrameSource, LONG_SIDE_PIXELS, sourceOf } from './frames.ts';
+import { type CaptureSize, type FrameSource, sourceOf } from './frames.ts';
 
 /** The part of @u4/opencv4nodejs that is used. The package is optional, so its own types may not be installed. */
 interface OpenCv {
@@ -53,6 +53,7 @@ export function captureWithOpenCv(
   device: string,
   fps: number,
   backend: keyof typeof BACKENDS,
+  size: CaptureSize,
   failure: (frames: number) => Error,
 ): FrameSource {
   async function* frames(): AsyncGenerator<RawFrame> {
@@ -64,8 +65,8 @@ export function captureWithOpenCv(
       throw failure(0);
     }
     try {
-      capture.set(cv.CAP_PROP_FRAME_WIDTH, 640);
-      capture.set(cv.CAP_PROP_FRAME_HEIGHT, 480);
+      capture.set(cv.CAP_PROP_FRAME_WIDTH, size.width);
+      capture.set(cv.CAP_PROP_FRAME_HEIGHT, size.height);
       capture.set(cv.CAP_PROP_FPS, fps);
       let startMs: number | undefined;
       let nextTick = 0;
@@ -75,7 +76,7 @@ export function captureWithOpenCv(
         const ms = capture.get(cv.CAP_PROP_POS_MSEC);
         startMs ??= ms;
         const tick = Math.round(((ms - startMs) / 1000) * fps);
-        const picture = tick >= nextTick ? toPicture(cv, image) : null;
+        const picture = tick >= nextTick ? toPicture(cv, image, size.width) : null;
         image.release();
         if (!picture) continue;
         nextTick = tick + 1;
@@ -90,8 +91,8 @@ export function captureWithOpenCv(
   return sourceOf(reading, { release: async () => void (await reading.return(undefined)) });
 }
 
-function toPicture(cv: OpenCv, image: Mat): Picture {
-  const shrink = Math.min(1, LONG_SIDE_PIXELS / Math.max(image.cols, image.rows));
+function toPicture(cv: OpenCv, image: Mat, longSide: number): Picture {
+  const shrink = Math.min(1, longSide / Math.max(image.cols, image.rows));
   const [width, height] = [Math.round(image.cols * shrink), Math.round(image.rows * shrink)];
   const fitted = shrink < 1 ? image.resize(height, width, 0, 0, cv.INTER_AREA) : image;
   const converted = fitted.cvtColor(cv.COLOR_BGR2RGB);

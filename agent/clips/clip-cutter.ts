@@ -5,7 +5,7 @@ const BEFORE_SECONDS = 3;
 const AFTER_SECONDS = 2;
 /** The longest that a proctor waits for a clip once its flag is raised. A longer episode is shown from its start. */
 const WAIT_SECONDS = 8;
-/** Repeated glances are flagged up to 20 s after the first; with the margins above, this holds all of them. */
+/** Repeated glances are flagged up to 20 s after the first; this holds all of them, and a flag by hand's 30 s. */
 export const RING_SECONDS = 35;
 
 export interface Cut<Frame> {
@@ -41,6 +41,10 @@ export class ClipCutter<Frame extends { readonly t: number }> {
     return cuts;
   }
 
+  between(from: number, until: number): Frame[] {
+    return this.#ring.filter(({ t }) => t >= from && t <= until);
+  }
+
   /** Cuts whatever is still wanted from the frames there are, and forgets them. */
   finish(): Cut<Frame>[] {
     const cuts = this.#cutUpTo(Number.POSITIVE_INFINITY);
@@ -54,7 +58,7 @@ export class ClipCutter<Frame extends { readonly t: number }> {
     for (const [flagId, { from, until }] of this.#wanted) {
       if (until > t) continue;
       this.#wanted.delete(flagId);
-      const frames = this.#ring.filter((frame) => frame.t >= from && frame.t <= until);
+      const frames = this.between(from, until);
       if (frames.length > 0) cuts.push({ flagId, frames });
     }
     return cuts;

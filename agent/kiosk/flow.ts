@@ -56,6 +56,9 @@ export type FlowEvent =
 
 export const NEW_FLOW: Flow = { step: 'seating', setback: null, tries: 0, poorResults: 0, closesAt: Infinity };
 
+/** Nothing of the face is judged for one who is supervised in person, so there is nothing to calibrate. */
+export const IN_PERSON_FLOW: Flow = { step: 'ready', tries: MAX_TRIES, poorResults: 0, closesAt: 0 };
+
 /** Whether a poor result of the present try stands, leaving the seat on head pose. */
 export function isLastChance({ tries, poorResults }: Allowance): boolean {
   return tries >= MAX_TRIES || poorResults + 1 >= MAX_POOR_RESULTS;

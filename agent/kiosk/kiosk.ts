@@ -1,3 +1,4 @@
+import type { IdentityWatch } from '../../protocol/checkin.ts';
 import type { KioskAction, KioskView } from '../../protocol/kiosk.ts';
 import type { SeatStatus } from '../../protocol/seat-messages.ts';
 import type { SeatingGuide, Task } from '../worker/messages.ts';
@@ -8,6 +9,7 @@ import { type Flow, isLastChance } from './flow.ts';
 export interface SeatFacts {
   readonly status: Pick<SeatStatus, 'state' | 'calibration'>;
   readonly clipsShowEyes: boolean;
+  readonly identity: IdentityWatch;
   readonly guide?: SeatingGuide;
   readonly avatarJpeg?: Buffer;
 }
@@ -28,7 +30,7 @@ export function taskOf(flow: Flow, pageOpen: boolean): Task {
   return { type: 'monitor', seatingGuide: pageOpen && flow.step === 'seating' };
 }
 
-export function viewOf(flow: Flow, { status, clipsShowEyes, guide, avatarJpeg }: SeatFacts): KioskView {
+export function viewOf(flow: Flow, { status, identity, clipsShowEyes, guide, avatarJpeg }: SeatFacts): KioskView {
   switch (flow.step) {
     case 'seating':
       return {
@@ -49,6 +51,7 @@ export function viewOf(flow: Flow, { status, clipsShowEyes, guide, avatarJpeg }:
         step: 'ready',
         grade: status.calibration,
         monitored: status.state === 'monitoring',
+        identity,
         clipsShowEyes,
         avatarPicture: avatarJpeg?.toString('base64') ?? null,
       };

@@ -11,8 +11,9 @@ const send: SendReport = (report) => new Promise((sent) => process.send?.(report
 
 async function work(job: Job, orders: { task: Task }): Promise<void> {
   try {
-    if (job.type === 'check') await readOneFrame(job.input);
-    else await (await import('./watch.ts')).watch(job, () => orders.task, send);
+    if (job.type === 'watch') await (await import('./watch.ts')).watch(job, () => orders.task, send);
+    else if (job.type === 'check') await readOneFrame(job.input);
+    else await (await import('./check-in.ts')).checkIn(job.input, () => orders.task, send);
     process.exit(0);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
@@ -24,7 +25,7 @@ async function work(job: Job, orders: { task: Task }): Promise<void> {
 function takeOrders(): void {
   const orders: { task: Task } = { task: { type: 'monitor', seatingGuide: false } };
   process.on('message', (message: Job | Task) => {
-    if (message.type === 'check' || message.type === 'watch') void work(message, orders);
+    if ('input' in message) void work(message, orders);
     else orders.task = message;
   });
 }

@@ -1,35 +1,55 @@
 import type { CalibrationGrade } from '../../protocol/calibration.ts';
+import type { CardReading } from '../../protocol/card-reading.ts';
+import type { Liveness } from '../../protocol/checkin.ts';
 import type { Flag } from '../../protocol/flag.ts';
-import type { SeatingAdvice } from '../../protocol/kiosk.ts';
+import type { CheckInView, LivenessCue, SeatingAdvice } from '../../protocol/kiosk.ts';
 import type { Rules } from '../../protocol/rules.ts';
 import type { Baseline } from '../../vision/gaze/baseline.ts';
 import type { Calibration } from '../../vision/gaze/calibration.ts';
 import type { ScreenSize } from '../../vision/gaze/screen.ts';
 import type { HiddenJpeg } from '../../vision/hiding/hidden-frame.ts';
+import type { FaceCrop } from '../../vision/identity/crop.ts';
 import type { Input } from '../config.ts';
 
 /** Frames a second: five looks at the shortest glance that counts, at a tenth of a cheap core. */
 export const ANALYSIS_FPS = 10;
+/** Enough to see what someone did, at half the cost of keeping every frame. */
+export const PLAIN_FPS = 5;
+
+/** Camera pixels, compressed. They stay in memory, and leave the seat only sealed. */
+export interface PlainJpeg {
+  readonly t: number;
+  readonly plainJpeg: Buffer;
+}
 
 export interface WatchJob {
   readonly type: 'watch';
   readonly input: Input;
   readonly rules: Rules;
   readonly screen: ScreenSize;
+  /** Whether the candidate has agreed to identity re-checks. */
+  readonly crops: boolean;
   /** What an earlier worker learnt of this candidate. */
   readonly baseline: Baseline | undefined;
 }
 
 /** A worker's first message, and its purpose for life. `check` reads one frame and ends. */
-export type Job = WatchJob | { readonly type: 'check'; readonly input: Input };
+export type Job = WatchJob | { readonly type: 'check' | 'check-in'; readonly input: Input };
+
+/** No face is looked for while a card is read. `run` tells one go at the challenge from the next. */
+export type CheckInTask =
+  | { readonly type: 'read-card' }
+  | { readonly type: 'find-face' }
+  | { readonly type: 'challenge'; readonly run: number; readonly method: Liveness['method'] };
 
 /** What to do with frames from now on. `run` tells one try at calibrating from the next. */
 export type Task =
+  | CheckInTask
   | { readonly type: 'monitor'; readonly seatingGuide: boolean }
   | { readonly type: 'sample'; readonly run: number; readonly dot: number | null }
   | { readonly type: 'score'; readonly keepPoor: boolean };
 
-/** The only camera pixels that leave the worker unhidden. They are for the seat's own kiosk. */
+/** For the seat's own kiosk. */
 export interface SeatingGuide {
   readonly advice: SeatingAdvice;
   readonly faceFound: boolean;
@@ -48,10 +68,34 @@ export interface FrameReport {
   readonly dropped: number;
   readonly sampledDot?: number;
   readonly guide?: SeatingGuide;
+  readonly plain?: PlainJpeg;
+  readonly faceFound: boolean;
+  /** About one a second, while the face can be seen well. */
+  readonly crop?: FaceCrop;
+}
+
+/** What a worker sees on one frame of a check-in. */
+export type CheckInSight =
+  | {
+      readonly type: 'card-sight';
+      readonly advice: Extract<CheckInView, { step: 'card' }>['advice'];
+      readonly plainJpeg: Buffer;
+    }
+  | ({ readonly type: 'face-sight' } & SeatingGuide)
+  | { readonly type: 'cue'; readonly cue: LivenessCue; readonly done: number; readonly count: number };
+
+export interface FaceShown {
+  readonly liveness: Liveness;
+  readonly crops: FaceCrop[];
+  /** The card that was last read, as a JPEG. */
+  readonly card: Uint8Array | null;
 }
 
 export type Report =
   | FrameReport
+  | CheckInSight
+  | { readonly type: 'card-reading'; readonly reading: CardReading }
+  | ({ readonly type: 'challenged'; readonly run: number } & FaceShown)
   | { readonly type: 'camera-lost'; readonly t: number; readonly flags: readonly Flag[] }
   /** Proof of life while the camera opens. */
   | { readonly type: 'waiting' }

@@ -1,8 +1,7 @@
-import sharp from 'sharp';
 import type { RawFrame } from '../../vision/frame.ts';
 import { type Box, clamp } from '../../vision/geometry.ts';
-import type { Observation } from '../../vision/observation.ts';
-import { seatingAdvice } from '../kiosk/seating.ts';
+import { type Scene, seatingAdvice } from '../kiosk/seating.ts';
+import { plainJpegOf } from './camera-pixels.ts';
 import type { SeatingGuide } from './messages.ts';
 
 /** Points a side at which brightness is read. */
@@ -19,14 +18,15 @@ function brightnessOf({ width, height, rgb }: RawFrame, box: Box): number {
   return total / PROBES ** 2;
 }
 
-export async function seatingGuide(frame: RawFrame, observation: Observation): Promise<SeatingGuide> {
-  const { width, height, rgb } = frame;
+export async function seatingGuide(
+  frame: RawFrame,
+  observation: Pick<Scene, 'face' | 'others' | 'fault'>,
+): Promise<SeatingGuide> {
+  const { width, height } = frame;
   const brightness = brightnessOf(frame, observation.face?.box ?? { x: width / 2, y: height / 2, width, height });
   return {
-    advice: seatingAdvice({ ...observation, brightness }),
+    advice: seatingAdvice({ ...observation, width, height, brightness }),
     faceFound: observation.face !== null && observation.fault === null,
-    plainJpeg: await sharp(rgb, { raw: { width, height, channels: 3 } })
-      .jpeg({ optimiseCoding: false })
-      .toBuffer(),
+    plainJpeg: await plainJpegOf(frame),
   };
 }

@@ -7,8 +7,10 @@ import { withoutRgba } from '../../vision/hiding/hidden-frame.ts';
 import { Pipeline } from '../../vision/pipeline.ts';
 import { liveClock } from '../capture/live.ts';
 import { dotAt } from '../kiosk/dots.ts';
+import { CameraPixels } from './camera-pixels.ts';
 import { openInput } from './input.ts';
 import type { FrameReport, SendReport, Task, WatchJob } from './messages.ts';
+import { seatingGuide } from './seating-guide.ts';
 import { keepSight } from './sight.ts';
 
 interface Run {
@@ -25,6 +27,7 @@ type Findings = Omit<FrameReport, 'type' | 't' | 'dropped'>;
 export async function watch(job: WatchJob, currentTask: () => Task, send: SendReport): Promise<void> {
   const pipeline = await Pipeline.create({ rules: job.rules, screen: job.screen });
   if (job.baseline) pipeline.useBaseline(job.baseline);
+  const pixels = new CameraPixels(job.crops);
   let run: Run | undefined;
   const shownDot = (): Point | null => (run?.dot === undefined ? null : dotAt(run.dot));
   let reported: Baseline | undefined = job.baseline;
@@ -55,6 +58,7 @@ export async function watch(job: WatchJob, currentTask: () => Task, send: SendRe
       recorded: null,
       cameraFault: observation.fault !== null,
       sampledDot: dot ?? undefined,
+      ...(await pixels.of(frame, observation)),
     };
   }
 
@@ -65,12 +69,13 @@ export async function watch(job: WatchJob, currentTask: () => Task, send: SendRe
       live: withoutRgba(live),
       recorded: withoutRgba(recorded),
       cameraFault: observation.fault !== null,
-      guide: guided ? await (await import('./seating-guide.ts')).seatingGuide(frame, observation) : undefined,
+      guide: guided ? await seatingGuide(frame, observation) : undefined,
+      ...(await pixels.of(frame, observation)),
     };
   }
 
   let scored: Task | undefined;
-  for await (const sight of keepSight(() => openInput(job.input, shownDot))) {
+  for await (const sight of keepSight(() => openInput(job.input, () => ({ dot: shownDot() })))) {
     const task = currentTask();
     if (task.type === 'score' && task !== scored) await score(run?.samples ?? new Map(), task.keepPoor);
     scored = task;

@@ -24,7 +24,7 @@ export async function startSeat(
   credentials: SeatCredentials,
   settings: SeatSettings,
 ): Promise<SeatProcess> {
-  const config: AgentConfigFile = { credentials: 'credentials.json', directory: '.', ...settings };
+  const config = { credentials: 'credentials.json', ...settings } satisfies AgentConfigFile;
   const configFile = join(folder, 'agent.json');
   await mkdir(folder);
   await writeFile(join(folder, config.credentials), JSON.stringify(credentials), { mode: 0o600 });

@@ -4,6 +4,9 @@ import type { SeatSettings } from './seat-process.ts';
 
 /** Smoother than a real seat's default, which has a centre's uplink to share. */
 const LIVE_FPS = 5;
+const SPECIMEN = { studentId: '20270142', name: 'Specimen Candidate' };
+/** Of the drawn looks, face matching tells these two apart best. They change places while the seat is empty. */
+const SWAP = { look: 2, standIn: { look: 3, afterSeconds: 18 } };
 
 export interface DemoSeat {
   readonly name: string;
@@ -11,6 +14,8 @@ export interface DemoSeat {
   readonly settings: SeatSettings;
   /** What a visitor can do at this seat's kiosk, where it is worth opening. */
   readonly kioskUse?: string;
+  /** Who is on the roster to check in here. A drawn one has a photo of this `look`, and checks in unattended. */
+  readonly checksIn?: { readonly studentId: string; readonly name: string; readonly look?: number };
 }
 
 export interface RealInputs {
@@ -42,6 +47,13 @@ export function demoSeats({ video = [], camera, kioskPort }: RealInputs): DemoSe
       description: 'drawn; turns away, then leaves',
       settings: playing({ kind: 'rehearsal', part: 'leaves', look: 3 }),
     },
+    {
+      name: 'swapped',
+      description: 'drawn; checks in, steps out, and a stand-in comes back',
+      settings: playing({ kind: 'rehearsal', part: 'steps-out', card: SPECIMEN, ...SWAP }),
+      kioskUse: 'watch a drawn candidate check in, in the first half minute',
+      checksIn: { ...SPECIMEN, look: SWAP.look },
+    },
     ...video.map((path, index) => ({
       name: `video-${index + 1}`,
       description: `plays ${JSON.stringify(path)}`,
@@ -51,5 +63,7 @@ export function demoSeats({ video = [], camera, kioskPort }: RealInputs): DemoSe
   if (camera === undefined) return seats;
   const device = camera === true ? '0' : camera;
   const settings: SeatSettings = { input: { kind: 'camera', device }, liveFps: LIVE_FPS, kioskPort };
-  return [...seats, { name: 'camera', description: 'your camera', settings, kioskUse: 'sit down and calibrate' }];
+  const checksIn = { studentId: '1234', name: 'Demo Visitor' };
+  const kioskUse = `check in as student ${checksIn.studentId}, then admit yourself in the staff console`;
+  return [...seats, { name: 'camera', description: 'your camera', settings, kioskUse, checksIn }];
 }

@@ -1,8 +1,10 @@
 import type { ProctorInvitation } from '../../hub/api.ts';
 import type { DemoSeat } from './seats.ts';
+import type { StaffSignIn } from './staff.ts';
 
 export interface SeatInUse extends DemoSeat {
-  readonly pseudonym: string;
+  /** Null for one who has yet to check in. */
+  readonly pseudonym: string | null;
   readonly kioskLink: string;
 }
 
@@ -11,24 +13,26 @@ function shellWord(word: string): string {
 }
 
 /** What the demo prints once it is up. Each link and command has a line to itself, to click or to copy. */
-export function welcome({ link, mqtt }: ProctorInvitation, seats: readonly SeatInUse[]): string {
+export function welcome({ link, mqtt }: ProctorInvitation, staff: StaffSignIn, seats: readonly SeatInUse[]): string {
   const subscribe = [
     ...['-h', mqtt.host, '-p', `${mqtt.port}`, '--cafile', mqtt.caFile],
     ...['-u', mqtt.username, '-P', mqtt.password, '-t', mqtt.topic],
     // Frames and clips are binary, so only each message's topic and size are shown.
     ...['-F', '%t %l bytes'],
   ].map((word, place) => (place % 2 === 0 ? word : shellWord(word)));
-  const width = Math.max(...seats.map(({ pseudonym }) => pseudonym.length));
+  const labels = seats.map(({ pseudonym }) => pseudonym ?? '(checks in)');
+  const width = Math.max(...labels.map(({ length }) => length));
   return [
     'Invigil is running. Ctrl-C stops it and removes its files.',
     `Sign in as the proctor:\n  ${link}`,
+    `Sign in to the staff console as ${staff.name}, with the passphrase ${staff.passphrase}\n  ${staff.url}`,
     ...seats
       .filter(({ kioskUse }) => kioskUse)
       .map(({ name, kioskUse, kioskLink }) => `Kiosk of seat "${name}", to ${kioskUse}:\n  ${kioskLink}`),
     `Follow the proctor's feed with any MQTT client:\n  mosquitto_sub ${subscribe.join(' ')}`,
     [
       'Who is who, which a real proctor is never told:',
-      ...seats.map(({ pseudonym, name, description }) => `  ${pseudonym.padEnd(width)}  ${name}: ${description}`),
+      ...seats.map(({ name, description }, at) => `  ${labels[at].padEnd(width)}  ${name}: ${description}`),
     ].join('\n'),
   ].join('\n\n');
 }

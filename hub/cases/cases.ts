@@ -15,9 +15,6 @@ import type { SettingStore } from '../store/settings.ts';
 import type { ClipForm, Vault } from '../vault/vault.ts';
 import { advance, type CaseEvent, type CaseRefusal, nextDue, openCase, type RecheckResult } from './machine.ts';
 
-/** Starts a flag's identity re-check. Null where none is possible, as at an empty seat or with no check-in face. */
-export type Rechecker = (flag: StoredFlag) => Promise<Exclude<RecheckResult, 'timed-out'>> | null;
-
 export interface CasesOptions {
   database: Database;
   flags: FlagStore;
@@ -49,8 +46,9 @@ function auditEventOf(event: CaseEvent): AuditEvent | undefined {
 }
 
 /** Every change to a flag or its case. Each commits with its timeline and audit entries, and a repeat changes nothing. */
-export class Cases extends EventEmitter<{ changed: [flag: StoredFlag]; fault: [error: unknown] }> {
-  rechecker: Rechecker = () => null;
+export class Cases extends EventEmitter<{ changed: [flag: StoredFlag] }> {
+  /** Whether a new flag waits for `rechecked`. It does not where there is no check-in face. */
+  expectsRecheck: (flag: StoredFlag) => boolean = () => false;
   readonly #parts: CasesOptions;
 
   constructor(parts: CasesOptions) {
@@ -80,9 +78,14 @@ export class Cases extends EventEmitter<{ changed: [flag: StoredFlag]; fault: [e
   }
 
   /** For a stand-in found without a flag. It goes straight to staff. */
-  raiseProxy(attempt: Attempt, reason: string): RaisedFlag {
+  raiseProxy(attempt: Attempt, reason: string, atMs?: number): RaisedFlag {
     const found: CaseEvent = { type: 'rechecked', result: 'proxy' };
-    return this.#raise(theHub, attempt, { kind: 'proxy', reason }, (id) => this.#apply(id, found, theHub));
+    return this.#raise(theHub, attempt, { kind: 'proxy', reason }, (id) => this.#apply(id, found, theHub), atMs);
+  }
+
+  /** A flag's identity re-check. Once it has timed out, only `proxy` still changes anything. */
+  rechecked(id: string, result: Exclude<RecheckResult, 'timed-out'>): void {
+    this.#settle(id, { type: 'rechecked', result });
   }
 
   interrupt(attempt: string): void {
@@ -185,8 +188,9 @@ export class Cases extends EventEmitter<{ changed: [flag: StoredFlag]; fault: [e
     attempt: Attempt,
     what: Pick<CaseFlag, 'kind' | 'reason'>,
     then: (id: string) => void,
+    atMs = Date.now(),
   ): RaisedFlag {
-    const [flagId, end] = [randomUUID(), Date.now() / 1000];
+    const [flagId, end] = [randomUUID(), atMs / 1000];
     const start = Math.min(end, Math.max(end - manualFlagSeconds, attempt.startedMs / 1000));
     const flag: CaseFlag = {
       id: flagId,
@@ -214,12 +218,8 @@ export class Cases extends EventEmitter<{ changed: [flag: StoredFlag]; fault: [e
   }
 
   #recheck(id: string): void {
-    const result = this.rechecker(this.#parts.flags.get(id) as StoredFlag);
-    if (!result) this.#apply(id, { type: 'rechecked', result: 'not-possible' }, theHub);
-    // A re-check that fails is left to time out.
-    result
-      ?.then((result) => this.#settle(id, { type: 'rechecked', result }))
-      .catch((error) => this.emit('fault', error));
+    if (this.expectsRecheck(this.#parts.flags.get(id) as StoredFlag)) return;
+    this.#apply(id, { type: 'rechecked', result: 'not-possible' }, theHub);
   }
 
   #settle(id: string, event: CaseEvent): void {

@@ -56,16 +56,31 @@ export async function exportCase(records: Records, id: string, warrant: Warrant)
 
 /** All that is held about one candidate. Plain clips are listed, and leave only in the pack of a referred case. */
 export function exportCandidate(records: Records, officer: string, candidate: string, reason: string): Promise<Bytes> {
-  const { candidates, sittings, flags, vault, audit } = records;
+  const { candidates, sittings, flags, vault, audit, rosters, rechecks } = records;
   const person = candidates.get(candidate);
   audit.record(officer, 'candidate-exported', { candidate, note: reason });
   const cases = flags.ofCandidate(candidate).map(({ id }) => caseFile(records, id));
-  const attempts = sittings
-    .attemptsOf(candidate)
-    .map((attempt) => ({ ...attempt, title: sittings.get(attempt.sitting).title }));
+  const attempts = sittings.attemptsOf(candidate).map((attempt) => ({
+    ...attempt,
+    title: sittings.get(attempt.sitting).title,
+    rechecks: rechecks.ofAttempt(attempt.id),
+  }));
+  const checkIns = records.checkIns.ofCandidate(candidate);
+  const listed = sittings
+    .all()
+    .flatMap(({ id, title }) => rosters.entries(id, candidate).map(({ detectorsOff }) => ({ title, detectorsOff })));
   const blobs = vault.list(candidate);
   const files: PackFiles = {
-    'candidate.json': json({ ...person, attempts, cases, files: blobs, audit: audit.about('candidate', candidate) }),
+    'candidate.json': json({
+      ...person,
+      ...rosters.everyone(candidate)[0],
+      listed,
+      checkIns,
+      attempts,
+      cases,
+      files: blobs,
+      audit: audit.about('candidate', candidate),
+    }),
   };
   const add = (name: string, bytes: Uint8Array | undefined): void => {
     if (bytes) files[name] = bytes;

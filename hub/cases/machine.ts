@@ -4,10 +4,13 @@ import type { Verdict } from '../../protocol/feed-messages.ts';
 export const dayMs = 86_400_000;
 /** A re-check is a few crops and their embedding. A proctor should not wait longer for one that has stalled. */
 export const recheckLimitMs = 3000;
+/** After one mismatch the seat looks again within seconds. A stand-in's flag must not reach the feed meanwhile. */
+export const doubtLimitMs = 30_000;
 /** A flag with no verdict goes to staff after this, while the candidate is probably still in the room. */
 export const reviewLimitMs = 30 * 60_000;
 
-export type RecheckResult = 'same-person' | 'proxy' | 'not-possible' | 'timed-out';
+/** `doubted` is one mismatch, which a second would make `proxy`. */
+export type RecheckResult = 'same-person' | 'doubted' | 'proxy' | 'not-possible' | 'timed-out';
 
 export type CaseEvent =
   | { type: 'rechecked'; result: RecheckResult }
@@ -38,8 +41,11 @@ export function advance(now: Standing, event: CaseEvent, nowMs: number): Standin
 
   switch (event.type) {
     case 'rechecked':
+      if (event.result === 'doubted')
+        return state === 'rechecking' && !now.doubted ? { ...now, doubted: true } : 'wrong-state';
       // A proxy found after the re-check timed out still goes to staff, and leaves the feed.
-      if (event.result === 'proxy' && state !== 'decided') return refer('proxy', { onFeed: false, technical: false });
+      if (event.result === 'proxy' && state !== 'decided' && now.referral !== 'proxy')
+        return refer('proxy', { onFeed: false, technical: false });
       return state === 'rechecking' ? to({ state: 'review', onFeed: true }) : 'wrong-state';
     case 'verdict': {
       const { verdict } = event;
@@ -74,7 +80,8 @@ export function nextDue(now: Standing, retention: Retention): { atMs: number; ev
     atMs: now.sinceMs + ms,
     event,
   });
-  if (now.state === 'rechecking') return after(recheckLimitMs, { type: 'rechecked', result: 'timed-out' });
+  if (now.state === 'rechecking')
+    return after(now.doubted ? doubtLimitMs : recheckLimitMs, { type: 'rechecked', result: 'timed-out' });
   if (now.state === 'review') return after(reviewLimitMs, { type: 'unreviewed' });
   if (now.held || now.state === 'referred' || now.state === 'expired') return null;
   return after((now.decision === 'upheld' ? retention.upheldDays : reopenDays) * dayMs, { type: 'expired' });

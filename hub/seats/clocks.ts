@@ -40,6 +40,12 @@ export class SeatClocks {
       this.#store(seat, run, { seconds, estimated: false });
   }
 
+  /** In seconds, for the run that the seat is on now. */
+  presentShift(seat: string): number {
+    const current = this.#current.get(seat);
+    return (current && this.#stored(seat, current.run)?.seconds) ?? 0;
+  }
+
   /**
    * A run that was never measured is taken to be as far off as the present one. If that would put the reading
    * outside the attempt, as after a flat clock battery, it is put at the attempt's start. Either way the estimate is
@@ -48,7 +54,7 @@ export class SeatClocks {
   shiftOf(seat: string, { run, at }: ClockReading, attemptStartedMs: number): Shift {
     const stored = this.#stored(seat, run);
     if (stored) return stored;
-    const present = this.#stored(seat, this.#current.get(seat)?.run ?? run)?.seconds ?? 0;
+    const present = this.presentShift(seat);
     const [earliest, latest] = [attemptStartedMs / 1000, Date.now() / 1000 + toleranceSeconds];
     const isPlausible = at + present >= earliest - toleranceSeconds && at + present <= latest;
     const shift = { seconds: isPlausible ? present : earliest - at, estimated: true };

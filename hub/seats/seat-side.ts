@@ -7,6 +7,7 @@ import type { Attempt } from '../../protocol/staff.ts';
 import type { Identity } from '../../provisioning/certificates.ts';
 import { type SeatBroker, startSeatBroker } from '../broker/seat-broker.ts';
 import type { RaisedFlag } from '../cases/cases.ts';
+import { assignmentOf, vacancyAt } from '../checkin/assignment.ts';
 import type { Endpoint, Listener } from '../listen.ts';
 import { SeatClocks } from './clocks.ts';
 import { answerSeats, type SeatExchange } from './handlers.ts';
@@ -61,7 +62,8 @@ export async function startSeatSide({ endpoint, identity, ...options }: SeatSide
     const attempt = room.attemptAt(seat);
     const message: SeatMessage<'assignment'> = {
       hubKey: records.hubKey.publicKey,
-      assignment: attempt ? { attempt: attempt.id, rules: attempt.rules, clipKey: records.sealingKeys.clipKey } : null,
+      assignment: attempt ? assignmentOf(records, attempt) : null,
+      vacancy: vacancyAt(records, seat),
     };
     broker.send(seat, 'assignment', pack(message));
   }

@@ -13,6 +13,7 @@ import { type Account, type Overview, staffRequests } from '../../protocol/staff
 import { UserError } from '../../protocol/user-error.ts';
 import { GuessLimit } from '../access/guess-limit.ts';
 import type { Hub } from '../api.ts';
+import { callsForHelp, checkInRoutes } from '../checkin/routes.ts';
 import { checked } from '../store/checked.ts';
 import { WrongSecret } from '../vault/keyring.ts';
 import { adminRoutes } from './admin-routes.ts';
@@ -21,7 +22,7 @@ import { roomRoutes } from './room-routes.ts';
 import type { StaffContext, StaffRoute } from './route.ts';
 
 /** A new part of the console adds its routes here. */
-const staffRoutes: StaffRoute[] = [...roomRoutes, ...caseRoutes, ...adminRoutes];
+const staffRoutes: StaffRoute[] = [...roomRoutes, ...checkInRoutes, ...caseRoutes, ...adminRoutes];
 
 const jsonBodyBytes = 16 * 1024;
 const [self, none] = [["'self'"], ["'none'"]];
@@ -112,7 +113,8 @@ export function staffApp({ hub, secure, pagesDirectory, onFault }: StaffAppOptio
   app.get('/api/session', (context) => {
     const account = accountOf(context);
     const referred = account.role === 'officer' ? (hub().records.cases.counts().referred ?? 0) : 0;
-    return context.json({ account, referred, ...hub().health() } satisfies Overview);
+    const calls = account.role === 'admin' ? 0 : callsForHelp(hub());
+    return context.json({ account, referred, calls, ...hub().health() } satisfies Overview);
   });
   app.delete('/api/session', (context) => {
     hub().records.accounts.signOut(sessionOf(context));

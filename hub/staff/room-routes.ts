@@ -6,8 +6,12 @@ import { route, type StaffRoute } from './route.ts';
 const organisers = ['officer', 'admin'] as const;
 
 function roomView(hub: Hub): RoomView {
-  const { sittings, candidates, boxes, invitations } = hub.records;
-  const seats = hub.attempts().map((occupant) => ({ ...occupant, person: candidates.get(occupant.candidate) }));
+  const { sittings, candidates, boxes, invitations, checkIns } = hub.records;
+  const seats = hub.attempts().map((occupant) => ({
+    ...occupant,
+    person: candidates.get(occupant.candidate),
+    identity: checkIns.get(occupant.id)?.watch ?? 'unchecked',
+  }));
   const occupied = new Set(seats.map(({ seat }) => seat));
   return {
     sittings: sittings.all(),

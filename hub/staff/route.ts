@@ -40,6 +40,9 @@ export function route(
   return { method, path, roles, handle };
 }
 
-export function fileResponse(bytes: Uint8Array<ArrayBuffer>, type: 'video/mp4' | 'application/zip'): Response {
+export function fileResponse(
+  bytes: Uint8Array<ArrayBuffer>,
+  type: 'video/mp4' | 'application/zip' | 'image/jpeg' | 'text/html',
+): Response {
   return new Response(bytes, { headers: { 'Content-Type': type } });
 }

@@ -32,6 +32,13 @@ export class FlagStore {
     return this.#select('state = ? ORDER BY flags.rowid DESC LIMIT ? OFFSET ?', state, limit, offset);
   }
 
+  /** Of attempts under way, oldest first. */
+  undecidedProxies(): StoredFlag[] {
+    return this.#select(
+      "state = 'referred' AND finished_ms IS NULL AND reported ->> 'kind' = 'proxy' ORDER BY flags.rowid",
+    );
+  }
+
   /** By the id that the seat knows it by. */
   fromSeat(seat: string, id: string): StoredFlag | undefined {
     return this.#select('seat_id = ? AND seat = ?', id, seat)[0];

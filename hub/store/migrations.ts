@@ -1,3 +1,4 @@
+import { checkInMigration } from '../checkin/tables.ts';
 import { feedMigration } from '../feed/port.ts';
 
 /**
@@ -170,4 +171,5 @@ export const migrations = [
      PRIMARY KEY (invitation, sitting)
    ) STRICT;`,
   feedMigration,
+  checkInMigration,
 ];

@@ -40,18 +40,26 @@ export class SittingStore {
   }
 
   seat(seating: Pick<Attempt, 'sitting' | 'seat' | 'candidate'>, detectorsOff?: readonly string[]): Attempt {
-    const { sitting, seat, candidate } = seating;
+    const { seat, candidate } = seating;
     checkSeatName(seat);
-    const rules = checked(rulesSchema, { ...this.get(sitting), detectorsOff });
     if (this.#attempts('seat = ? AND finished_ms IS NULL', seat).length > 0) {
       throw new UserError(`Seat ${seat} is occupied. Finish that attempt first, or choose another seat.`);
     }
     const [elsewhere] = this.#attempts('candidate = ? AND finished_ms IS NULL', candidate);
     if (elsewhere) throw new UserError(`That candidate is at seat ${elsewhere.seat}. Finish that attempt first.`);
+    return this.start({ ...seating, id: randomUUID(), startedMs: Date.now() }, detectorsOff);
+  }
+
+  /** At an empty seat. The candidate may be at another too, as when a seat admitted them without the hub. */
+  start(
+    begun: Pick<Attempt, 'id' | 'sitting' | 'seat' | 'candidate' | 'startedMs'>,
+    detectorsOff?: readonly string[],
+  ): Attempt {
+    const { id, sitting, seat, candidate, startedMs } = begun;
+    const rules = checked(rulesSchema, { ...this.get(sitting), detectorsOff });
     const pseudonym = drawPseudonym(
       (name) => this.#attempts('sitting = ? AND pseudonym = ?', sitting, name).length > 0,
     );
-    const [id, startedMs] = [randomUUID(), Date.now()];
     this.#database
       .prepare('INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, NULL)')
       .run(id, sitting, candidate, seat, pseudonym, JSON.stringify(rules), startedMs);

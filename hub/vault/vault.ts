@@ -88,6 +88,15 @@ export class Vault {
     return encrypted && decrypt(this.#keyOf(flag.candidate), `${flag.id} ${form}`, encrypted);
   }
 
+  /** Encrypts a flag's clips under another candidate's key, for an attempt that was filed under the wrong one. */
+  handOverClips(flag: ClipOwner, candidate: string): void {
+    const update = this.#database.prepare('UPDATE clips SET encrypted = ? WHERE flag = ? AND form = ?');
+    for (const form of ['hidden', 'plain'] as const) {
+      const bytes = this.clip(flag, form);
+      if (bytes) update.run(encrypt(this.#keyOf(candidate), `${flag.id} ${form}`, bytes), flag.id, form);
+    }
+  }
+
   /** Without `form`, both of the flag's clips. */
   dropClips(flag: string, form?: ClipForm): void {
     this.#database

@@ -1,16 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import type { KioskView } from '../../protocol/kiosk.ts';
+import { button, mirror, note, picture, type Send, type View } from './parts.ts';
 import { adviceWording, gradeWording, type Message, setbackWording } from './wording.ts';
-
-type View<Step extends KioskView['step']> = Extract<KioskView, { step: Step }>;
-
-function picture(jpeg: string | null, description: string): TemplateResult {
-  return jpeg ? html`<img alt=${description} src="data:image/jpeg;base64,${jpeg}" />` : html`<p>No picture</p>`;
-}
-
-function note({ title, detail }: Message, tone: string): TemplateResult {
-  return html`<div class="note ${tone}" role="status"><strong>${title}</strong><span>${detail}</span></div>`;
-}
 
 export function seatingScreen(view: View<'seating'>, start: () => void, fullScreenRefused: boolean): TemplateResult {
   const tone = view.advice === 'well-seated' ? 'good' : 'warning';
@@ -18,13 +8,7 @@ export function seatingScreen(view: View<'seating'>, start: () => void, fullScre
     ? setbackWording[view.setback]
     : { title: 'Get comfortable', detail: 'Sit the way you will during the exam, with your face in the outline.' };
   return html`<main class="split">
-    <figure>
-      <div class="picture mirrored ${tone}">
-        ${picture(view.plainPicture, 'You, as in a mirror')}
-        ${view.plainPicture ? html`<div class="outline"></div>` : nothing}
-      </div>
-      <figcaption>This picture stays on this computer. The proctor never sees it.</figcaption>
-    </figure>
+    ${mirror(view.plainPicture, 'face', tone, 'The proctor never sees this picture.')}
     <section>
       <h1 tabindex="-1">${title}</h1>
       <p class="lead">${detail}</p>
@@ -33,9 +17,7 @@ export function seatingScreen(view: View<'seating'>, start: () => void, fullScre
         Next, the screen goes dark and 25 dots appear one after another. Look at each until it moves on. It takes
         about 40 seconds.
       </p>
-      <button class="primary" aria-disabled=${!view.canStart} @click=${view.canStart ? start : nothing}>
-        Start calibration
-      </button>
+      ${button('Start calibration', start, 'primary', view.canStart)}
       ${fullScreenRefused ? html`<p role="alert">The browser refused full screen. Ask the invigilator.</p>` : nothing}
     </section>
   </main>`;
@@ -50,12 +32,25 @@ export function resultScreen({ grade, errorCm }: View<'result'>, proceed: () => 
     <h1 tabindex="-1">${title}</h1>
     <p class="lead">${detail}</p>
     ${errorCm === null ? nothing : html`<p class="muted">It was ${errorCm.toFixed(1)} cm from the dots on average.</p>`}
-    <button class="primary" @click=${proceed}>Continue</button>
+    ${button('Continue', proceed, 'primary')}
   </main>`;
 }
 
-export function readyScreen({ grade, monitored, clipsShowEyes, avatarPicture }: View<'ready'>): TemplateResult {
-  const { label, tone } = gradeWording[grade];
+function withdrawal(send: Send): TemplateResult {
+  return html`<details>
+    <summary>Withdraw from the face checks</summary>
+    <p class="muted">
+      The checks stop at once, and the pictures taken for them are deleted. An invigilator will supervise you in person
+      for the rest of the exam.
+    </p>
+    ${button('Withdraw my consent', () => send({ type: 'withdraw' }))}
+  </details>`;
+}
+
+export function readyScreen(view: View<'ready'>, send: Send): TemplateResult {
+  const { grade, monitored, identity, clipsShowEyes, avatarPicture } = view;
+  const inPerson = identity === 'in-person';
+  const { label, tone } = inPerson ? { label: 'Supervised in person', tone: 'accent' } : gradeWording[grade];
   return html`<main class="split">
     <figure>
       <div class="picture">${picture(avatarPicture, 'The drawn figure that stands for you')}</div>
@@ -72,11 +67,15 @@ export function readyScreen({ grade, monitored, clipsShowEyes, avatarPicture }: 
       <ul>
         <li>The proctor watches a drawn figure that moves as you do, and is not told your name or seat.</li>
         <li>
-          If something looks unusual, such as a long look away, the proctor gets a short clip
+          If something looks unusual, such as ${inPerson ? 'a phone' : 'a long look away'}, the proctor gets a short clip
           ${clipsShowEyes ? 'from the camera, with your face covered but your eyes visible.' : 'of the same figure.'}
         </li>
-        <li>Blinks and a brief glance away are normal. A person, never the software, decides what a clip means.</li>
+        <li>
+          ${inPerson ? 'Your face is not checked, and where you look raises nothing.' : 'Blinks and a brief glance away are normal.'}
+          A person, never the software, decides what a clip means.
+        </li>
       </ul>
+      ${identity === 'rechecked' ? withdrawal(send) : nothing}
     </section>
   </main>`;
 }

@@ -1,5 +1,5 @@
 import type { CalibrationGrade } from '../../protocol/calibration.ts';
-import type { SeatingAdvice, Setback } from '../../protocol/kiosk.ts';
+import type { CheckInView, LivenessCue, SeatingAdvice, Setback } from '../../protocol/kiosk.ts';
 import type { Outage } from './seat-connection.ts';
 
 export interface Message {
@@ -23,6 +23,24 @@ export const adviceWording: Record<SeatingAdvice, Message> = {
     detail: 'A neighbour at their own desk is fine. Anyone nearer should step away.',
   },
   'well-seated': { title: 'You are well placed', detail: 'Stay as you are, and start when you are ready.' },
+};
+
+export const cardWording: Record<Extract<CheckInView, { step: 'card' }>['advice'] | 'hub-away', Message> = {
+  starting: adviceWording.starting,
+  'no-camera': { title: 'The camera is not working', detail: 'Type your student number, or ask the invigilator.' },
+  'no-card': { title: 'Bring your card into the outline', detail: 'About a hand’s length from the camera is right.' },
+  blurred: { title: 'Hold it still', detail: 'If it stays blurred, move it a little further away.' },
+  clear: { title: 'Reading your card', detail: 'Keep it there. Tilt it a little if a light shines on it.' },
+  'hub-away': { title: 'Cards cannot be checked just now', detail: 'Scan your card or type your number below.' },
+};
+
+export const cueWording: Record<LivenessCue, Message> = {
+  rest: { title: 'Look here', detail: 'Face the screen and keep still.' },
+  'turn-left': { title: 'Turn your head left', detail: 'Then turn back.' },
+  'turn-right': { title: 'Turn your head right', detail: 'Then turn back.' },
+  'look-left': { title: 'Eyes only: look left', detail: 'At the dot, with your head still.' },
+  'look-right': { title: 'Eyes only: look right', detail: 'At the dot, with your head still.' },
+  'close-eyes': { title: 'Close your eyes', detail: 'Count to two, then open them.' },
 };
 
 export const setbackWording: Record<Setback, Message> = {
@@ -65,11 +83,12 @@ export const gradeWording: Record<CalibrationGrade, Message & { readonly label: 
   },
 };
 
-export const waitingWording: Record<Outage | 'vacant' | 'dots' | 'scoring', Message> = {
+export const waitingWording: Record<Outage | 'vacant' | 'checking' | 'dots' | 'scoring', Message> = {
   connecting: { title: 'One moment', detail: 'Connecting to this seat.' },
   lost: { title: 'This seat is not answering', detail: 'Trying again. If this stays, tell the invigilator.' },
   refused: { title: 'This link is no longer valid', detail: 'Ask the invigilator to open this seat’s page again.' },
   vacant: { title: 'Nobody is seated here yet', detail: 'The camera is off until the invigilator seats you.' },
+  checking: { title: 'Checking you in', detail: 'This takes a moment.' },
   dots: { title: 'The dots are not on this page', detail: 'If they were interrupted, you can start again shortly.' },
   scoring: { title: 'Working out your calibration', detail: 'This takes a moment.' },
 };

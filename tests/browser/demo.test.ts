@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { expect, it, onTestFinished } from 'vitest';
+import type { Hub } from '../../hub/api.ts';
 import { nameOf } from '../../kiosk-ui/proctor/words.ts';
+import type { CaseList } from '../../protocol/staff.ts';
 import { launchChromium } from '../support/browser.ts';
 import {
   descendantsOf,
@@ -10,8 +12,9 @@ import {
   startProgram,
   survivorsOf,
 } from '../support/running-command.ts';
+import { staffClient } from '../support/staff-client.ts';
 
-it('follows a glance from a seat to a confirmed verdict, in the page and on the feed', {
+it('follows a glance from a seat to a confirmed verdict, and a stand-in to an officer', {
   timeout: 400_000,
 }, async () => {
   const browser = await launchChromium();
@@ -32,7 +35,7 @@ it('follows a glance from a seat to a confirmed verdict, in the page and on the 
   await page.goto(await demo.printed(/proctor:\s+(http\S+)/));
   const tile = page.getByRole('listitem', { name: nameOf(pseudonym), exact: true });
   await tile.getByText('Monitoring').waitFor();
-  expect(await page.getByRole('list', { name: 'Candidates' }).getByRole('listitem').count()).toBe(3);
+  expect(await page.getByRole('list', { name: 'Candidates' }).getByRole('listitem').count()).toBeGreaterThanOrEqual(3);
 
   const queue = page.getByRole('list', { name: 'To review' }).getByRole('button');
   await queue
@@ -65,6 +68,26 @@ it('follows a glance from a seat to a confirmed verdict, in the page and on the 
   await tile.getByText('Not monitored').waitFor();
   process.kill(worker.pid, 'SIGKILL');
   await tile.getByText('Monitoring').waitFor();
+
+  const staff = staffClient({ urls: { staff: await demo.printed(/passphrase \S+\s+(http\S+)/) } } as Hub);
+  const passphrase = await demo.printed(/passphrase (\S+)/);
+  await staff.ok('POST', '/session', { name: 'officer', passphrase });
+  const proxy = await eventually(async () => {
+    const { cases }: CaseList = await staff.json('GET', '/cases');
+    return cases.find(({ reported, plainClip }) => reported.kind === 'proxy' && plainClip);
+  });
+  expect(proxy.seat).toBe('swapped');
+  const plain = await staff.bytes('POST', `/cases/${proxy.id}/plain-clip`, { passphrase, reason: 'Trying the demo' });
+  const playable = await browser.newPage().then(async (blank) => {
+    await blank.setContent(`<video src="data:video/mp4;base64,${plain.toString('base64')}"></video>`);
+    return eventually(() =>
+      blank
+        .locator('video')
+        .evaluate(({ videoWidth, duration }: HTMLVideoElement) => videoWidth > 0 && { videoWidth, duration }),
+    );
+  });
+  expect(playable).toEqual({ videoWidth: 640, duration: expect.toSatisfy((seconds) => seconds > 1 && seconds < 10) });
+  expect(flags.output.stdout).not.toContain('proxy');
 
   const family = descendantsOf(demo.pid);
   const caFile = await demo.printed(/--cafile '?([^' ]+)/);

@@ -2,10 +2,9 @@ import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it, type TestContext } from 'vitest';
 import { dotAt } from '../../agent/kiosk/dots.ts';
 import { launchChromium } from '../support/browser.ts';
-import { eventually, PATIENCE_MS } from '../support/running-command.ts';
+import { heading, openKiosk, pictureWidth, SCREEN } from '../support/running-kiosk.ts';
 import { startSeatAndHub } from '../support/running-seat.ts';
 
-const SCREEN = { width: 1366, height: 768 };
 let browser: Browser;
 beforeAll(async () => {
   browser = await launchChromium();
@@ -14,28 +13,18 @@ afterAll(() => browser.close());
 
 async function sitDown(context: TestContext, followsDots: boolean) {
   const seat = await startSeatAndHub(context, { input: { kind: 'rehearsal', part: 'honest', followsDots } });
-  const page = await browser.newPage({ viewport: SCREEN, screen: SCREEN, reducedMotion: 'reduce' });
-  page.setDefaultTimeout(PATIENCE_MS);
-  const complaints: string[] = [];
-  page.on('pageerror', ({ message }) => complaints.push(message));
-  page.on('console', (line) => line.text().includes('Content Security Policy') && complaints.push(line.text()));
-  await page.goto(await seat.agent.printed(/(http\S+)\n/));
+  const { page, complaints } = await openKiosk(browser, await seat.agent.kioskLink());
   await heading(page, 'Nobody is seated');
   seat.seatCandidate();
   await heading(page, 'Get comfortable');
   return { ...seat, page, complaints };
 }
 
-const heading = (page: Page, name: string) => page.getByRole('heading', { name }).waitFor();
-
 async function pressByKeyboard(page: Page, name: string) {
   await page.getByRole('button', { name, disabled: false }).waitFor();
   await page.keyboard.press('Tab');
   await page.keyboard.press('Enter');
 }
-
-const pictureWidth = (page: Page) =>
-  eventually(() => page.locator('img').evaluate((image: HTMLImageElement) => image.naturalWidth));
 
 describe.concurrent('the kiosk', { timeout: 300_000 }, () => {
   it('takes a candidate who follows the dots to a good grade, through a reload, and keeps it', async (context) => {

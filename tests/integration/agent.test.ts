@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -5,7 +6,7 @@ import mqtt from 'mqtt';
 import { describe, expect, it, type TestContext } from 'vitest';
 import type { Hub } from '../../hub/api.ts';
 import type { FeedFlag } from '../../protocol/feed-messages.ts';
-import { descendantsOf, eventually, startProgram, survivorsOf } from '../support/running-command.ts';
+import { descendantsOf, eventually, limitWrites, startProgram, survivorsOf } from '../support/running-command.ts';
 import { startSeatAndHub } from '../support/running-seat.ts';
 
 /** The sitting's flags as a proctor holds them, kept up to date. */
@@ -74,6 +75,28 @@ describe.concurrent('an agent', { timeout: 300_000 }, () => {
     await flag(({ id, end, clip }) => id === last.id && end !== null && clip);
     await eventually(() => survivorsOf(family).length === 0);
   });
+
+  it.runIf(process.platform === 'linux')(
+    'seals the last seconds for a flag by hand, while it can write no file',
+    async (context) => {
+      const seat = await startSeatAndHub(context, { input: { kind: 'video', path: await emptyRoomVideo(context) } });
+      await eventually(() => seat.agent.output.stderr.includes('Connected to the hub'));
+      // Its worker and encoders inherit this, so a plain frame that went through a file would fail the clip.
+      limitWrites(seat.agent.pid, 0);
+      seat.seatCandidate();
+      const { reported } = await seat.flag(({ clip, plainClip }) => clip && plainClip);
+      const id = seat.hub().flagByHand('A1');
+      const byHand = await seat.flag((flag) => flag.id === id && flag.clip && flag.plainClip);
+      const { start, end } = byHand.plainClip ?? { start: 0, end: 0 };
+      expect(start).toBeLessThan(Math.max(reported.start, end - 30) + 1);
+
+      const entries = ['-count_frames', '-show_entries', 'stream=width,nb_read_frames', '-of', 'csv=p=0'];
+      const probed = execFileSync('ffprobe', ['-v', 'error', ...entries, '-'], { input: await seat.plainClip(byHand) });
+      const [width, frames] = `${probed}`.split(',').map(Number);
+      expect([width, frames]).toEqual([320, expect.closeTo(5 * (end - start), -0.5)]);
+      expect(seat.agent.output.stderr).toMatch(/disk under .* is full/);
+    },
+  );
 
   it('watches only while a candidate is seated, and carries on while the hub is down', async (context) => {
     const seat = await startSeatAndHub(context, { input: { kind: 'rehearsal', part: 'second-screen' } });

@@ -74,3 +74,8 @@ export type RunningProgram = ReturnType<typeof startProgram>;
 export function startInvigil(args: string[], env?: NodeJS.ProcessEnv) {
   return startProgram(process.execPath, [join(ROOT, 'dist/cli/main.js'), ...args], env);
 }
+
+/** At 0 every write to a file fails, much as on a full disk. Linux only. */
+export function limitWrites(pid: number, bytes: 0 | 'unlimited') {
+  execFileSync('prlimit', ['--pid', `${pid}`, `--fsize=${bytes}:`]);
+}

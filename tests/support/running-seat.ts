@@ -1,31 +1,61 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { AgentConfigFile } from '../../agent/config.ts';
 import { startHub } from '../../hub/hub.ts';
-import { descendantsOf, eventually, startInvigil } from './running-command.ts';
+import type { StoredFlag } from '../../protocol/staff.ts';
+import { looks } from '../../rehearsal/looks.ts';
+import { drawPhoto } from '../../rehearsal/photo.ts';
+import { descendantsOf, eventually, type RunningProgram, startInvigil } from './running-command.ts';
+import { keyHolder, passphrase } from './staff-client.ts';
+
+export const specimen = { studentId: '20270142', name: 'Specimen Candidate' };
 
 /** A real hub and one `invigil agent`, with nobody seated yet. Both end with the test. */
 export async function startSeatAndHub(
   { onTestFinished }: { onTestFinished(cleanUp: () => Promise<void>): void },
-  settings: Partial<AgentConfigFile>,
+  settings: AgentConfigFile,
 ) {
   const folder = mkdtempSync(join(tmpdir(), 'invigil-seat-'));
   const hubOptions = { directory: join(folder, 'hub'), host: '127.0.0.1', ports: { seats: 0, feed: 0, proctors: 0 } };
   let hub = await startHub(hubOptions);
-  const config = { credentials: 'seat.json', directory: 'seat', screen: { widthCm: 31, heightCm: 17.4 }, ...settings };
-  writeFileSync(join(folder, 'seat.json'), JSON.stringify(await hub.enrolSeat('A1')));
-  writeFileSync(join(folder, 'agent.json'), JSON.stringify(config));
-  const agent = startInvigil(['agent', '--config', join(folder, 'agent.json')]);
+  const agents: RunningProgram[] = [];
   onTestFinished(async () => {
-    await agent.ctrlC();
+    await Promise.all(agents.map((agent) => agent.ctrlC()));
     await hub.close();
     rmSync(folder, { recursive: true });
   });
+  /** A box that has run before keeps its certificate and its outbox. */
+  async function startBox(name: string, settings: AgentConfigFile) {
+    const [credentials, config] = [join(folder, name, 'seat.json'), join(folder, name, 'agent.json')];
+    mkdirSync(join(folder, name, 'tmp'), { recursive: true });
+    if (!existsSync(credentials)) writeFileSync(credentials, JSON.stringify(await hub.enrolSeat(name)));
+    writeFileSync(config, JSON.stringify({ credentials, screen: { widthCm: 31, heightCm: 17.4 }, ...settings }));
+    const agent = startInvigil(['agent', '--config', config], { TMPDIR: join(folder, name, 'tmp') });
+    agents.push(agent);
+    return { ...agent, folder: join(folder, name), kioskLink: () => agent.printed(/(http\S+)\n/) };
+  }
+  const agent = await startBox('A1', settings);
+  const { newRecoveryKey } = hub.records;
   const sitting = hub.createSitting({ title: 'Test' }).id;
   return {
     agent,
     sitting,
+    startBox,
+    /** Puts `specimen` on the roster between two classmates, with a photo of `look` if one is given, and opens A1. */
+    async openCheckIn(look?: number) {
+      const photos = look === undefined ? [] : [await drawPhoto(looks[look])];
+      const classmates = ['20270141', '20270143'].map((studentId) => ({ studentId, name: `Classmate ${studentId}` }));
+      await hub.addCandidates(sitting, [{ ...specimen, photos }, ...classmates]);
+      await hub.openCheckIn({ sitting, seats: ['A1'] });
+    },
+    flag: (matches: (flag: StoredFlag) => unknown) =>
+      eventually(() => hub.records.flags.inSitting(sitting).find(matches)),
+    /** The MP4 that an officer would get. */
+    async plainClip({ id }: StoredFlag) {
+      const officer = await keyHolder(hub, newRecoveryKey);
+      return officer.bytes('POST', `/cases/${id}/plain-clip`, { passphrase, reason: 'Checking the evidence' });
+    },
     hub: () => hub,
     async restartHub() {
       hub = await startHub({ ...hubOptions, ports: hub.ports });

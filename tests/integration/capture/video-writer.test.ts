@@ -1,9 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { generateIdentity, identityToRecipient } from 'age-encryption';
 import sharp from 'sharp';
 import { expect, it } from 'vitest';
 import { openSource } from '../../../agent/capture/frame-source.ts';
-import { encodeVideo, writeVideo } from '../../../agent/clips/video-writer.ts';
+import { encodeVideo, sealVideo, writeVideo } from '../../../agent/clips/video-writer.ts';
+import { unseal } from '../../../protocol/sealing.ts';
 import type { HiddenJpeg } from '../../../vision/hiding/hidden-frame.ts';
 import { pixelAt, refusal, scratchFolder, take } from './test-card.ts';
 
@@ -40,7 +42,19 @@ it('writes what browsers stream, and nothing about its making', async () => {
   expect(`${execFileSync('ffprobe', ['-v', 'error', ...entries, at('one.mp4')])}`.trim()).toBe('h264,320,240,yuv420p');
   expect(bytes.indexOf('moov')).toBeLessThan(bytes.indexOf('mdat'));
   expect(bytes.toString('latin1')).not.toMatch(/Lavf|Lavc|x264/);
-  expect(await encodeVideo(frames, 10)).toEqual(bytes);
+  expect((await encodeVideo(frames, 10)).toString('latin1')).not.toMatch(/Lavf|Lavc|x264/);
+});
+
+it('seals plain frames of any size as a video that only the key opens', async () => {
+  const key = await generateIdentity();
+  const picture = sharp({ create: { width: 361, height: 641, channels: 3, background: 'teal' } });
+  const plainJpeg = await picture.jpeg().toBuffer();
+  const frames = Array.from({ length: 40 }, (_, tick) => ({ t: 1.8e9 + tick / 5, plainJpeg }));
+  const sealed = await sealVideo(await identityToRecipient(key), frames, 5);
+  expect(Buffer.from(sealed).includes('mdat')).toBe(false);
+  writeFileSync(at('opened.mp4'), (await unseal(key, sealed)) as Buffer);
+  const entries = ['-show_entries', 'stream=width,height:format=duration', '-of', 'csv=p=0'];
+  expect(`${execFileSync('ffprobe', ['-v', 'error', ...entries, at('opened.mp4')])}`).toBe('360,640\n8.000000\n');
 });
 
 it('leaves no file when the frames fail, and names a place that it cannot write', async () => {

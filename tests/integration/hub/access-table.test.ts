@@ -17,6 +17,7 @@ import {
 
 const staff = ['invigilator', 'officer', 'admin'];
 const [officer, admin, organisers] = [['officer'], ['admin'], ['officer', 'admin']];
+const supervisors = ['invigilator', 'officer'];
 /** Written out apart from the hub's own rules. A route that is missing here fails the test. */
 const rules: Record<string, string[] | 'anyone'> = {
   'GET /': 'anyone',
@@ -32,7 +33,24 @@ const rules: Record<string, string[] | 'anyone'> = {
   'DELETE /api/invitations/:id': organisers,
   'POST /api/seats': staff,
   'DELETE /api/seats/:seat': staff,
-  'POST /api/seats/:seat/flag': ['invigilator', 'officer'],
+  'POST /api/seats/:seat/flag': supervisors,
+  'GET /api/check-in': staff,
+  'POST /api/check-in/open': staff,
+  'POST /api/check-in/close': staff,
+  'GET /api/faces/:id': supervisors,
+  'POST /api/check-ins/:id/name': supervisors,
+  'POST /api/check-ins/:id/admit': supervisors,
+  'POST /api/check-ins/:id/refer': supervisors,
+  'DELETE /api/check-ins/:id': supervisors,
+  'POST /api/sittings/:id/offline-code': supervisors,
+  'GET /api/sittings/:id/roster': organisers,
+  'POST /api/sittings/:id/roster': organisers,
+  'PUT /api/sittings/:id/accommodations': organisers,
+  'GET /api/cohort': organisers,
+  'POST /api/cohort/photos': organisers,
+  'POST /api/cohort/removal': organisers,
+  'POST /api/cohort/training': organisers,
+  'POST /api/cohort/report': organisers,
   'GET /api/cases': officer,
   'GET /api/cases/:id': officer,
   'GET /api/cases/:id/hidden-clip': officer,

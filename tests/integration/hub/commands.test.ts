@@ -55,7 +55,7 @@ it('creates a centre, enrols and revokes a box, and restores a backup of the liv
   });
   await eventually(() => expect(link.assignment).not.toBeNull());
   const [flag, plain] = [sampleFlag(), Buffer.alloc(300_000, 'plain')];
-  hub.records.cases.rechecker = async () => 'proxy';
+  hub.records.cases.once('changed', ({ id }) => hub.records.cases.rechecked(id, 'proxy'));
   link.sendFlag(flag);
   link.sendSealedClip(await sealClip(link.assignment?.clipKey ?? '', clipOf(flag, plain)));
   await Promise.all([delivered(), keyHolder(hub, recoveryKey)]);

@@ -113,8 +113,11 @@ describe('cases', () => {
   it('keep a proxy off the feed, and pass on when a re-check stalls', async () => {
     const centre = await openCentre();
     const [seat, feed] = [await centre.seat(), await watchFeed(centre.invitation)];
-    centre.hub.records.cases.rechecker = ({ reported }) =>
-      reported.kind === 'phone' ? Promise.resolve('proxy') : new Promise(() => {});
+    const { cases } = centre.hub.records;
+    cases.expectsRecheck = ({ id, reported }) => {
+      if (reported.kind === 'phone') queueMicrotask(() => cases.rechecked(id, 'proxy'));
+      return true;
+    };
     const [proxy, stalled] = [await raise(centre, seat, undefined, { kind: 'phone' }), await raise(centre, seat)];
     await eventually(() => expect(feed.flags().map(({ id }) => id)).toEqual([stalled]));
     expect(centre.hub.records.flags.get(proxy)?.standing).toMatchObject({ state: 'referred', referral: 'proxy' });

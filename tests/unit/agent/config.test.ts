@@ -22,11 +22,13 @@ function read(config: unknown) {
 it('fills in defaults, and takes paths from the file’s folder', async () => {
   expect(await read(least)).toEqual({
     credentials,
+    credentialsFile: join(folder, 'seat.json'),
     directory: join(folder, 'state'),
     input: { kind: 'camera', device: '0' },
     liveFps: 2,
     kioskPort: 0,
   });
+  expect((await read({ credentials: 'seat.json' })).directory).toBe(folder);
   const { input } = await read({ ...least, input: { kind: 'video', path: 'a.mp4' } });
   expect(input).toEqual({ kind: 'video', path: join(folder, 'a.mp4') });
 });
@@ -37,8 +39,8 @@ it.each([
   [{ ...least, input: { kind: 'webcam' } }, '"input.kind" is wrong'],
   [{ ...least, liveFps: 60 }, '"liveFps" is wrong'],
   [{ ...least, screen: { widthCm: 527, heightCm: 29 } }, '"screen.widthCm" is wrong'],
-  [{ credentials: 'seat.json' }, '"directory" is missing'],
-  [{ ...least, credentials: 'absent.json' }, 'absent.json" does not exist'],
+  [{ ...least, screen: { widthCm: 52 } }, '"screen.heightCm" is missing'],
+  [{ ...least, credentials: 'absent.json' }, 'absent.json" does not exist. Run "invigil enrol"'],
   [{ ...least, credentials: 'broken.json' }, 'broken.json" is not valid JSON'],
   [[], 'one JSON object'],
 ])('refuses %j', async (config, words) => {

@@ -105,7 +105,12 @@ describe('the flow', () => {
       seconds: fc.constantFrom(0, 0.1, 1, 1),
     });
     const guide = { advice: 'well-seated', faceFound: true, plainJpeg: Buffer.from('plain') } as const;
-    const facts = { status: { state: 'monitoring', calibration: 'good' }, clipsShowEyes: false, guide } as const;
+    const facts = {
+      status: { state: 'monitoring', calibration: 'good' },
+      identity: 'unchecked',
+      clipsShowEyes: false,
+      guide,
+    } as const;
     const reached = new Set<string>();
     fc.assert(
       fc.property(fc.array(move, { minLength: 1500, maxLength: 1500 }), (moves) => {

@@ -1,0 +1,32 @@
+import { inPersonRules } from '../../protocol/checkin.ts';
+import { rulesSchema } from '../../protocol/rules.ts';
+import type { Assignment, SeatMessage } from '../../protocol/seat-messages.ts';
+import type { Attempt } from '../../protocol/staff.ts';
+import type { Records } from '../records.ts';
+
+export function assignmentOf({ checkIns, sealingKeys }: Records, { id, rules }: Attempt): Assignment {
+  const identity = checkIns.get(id)?.watch ?? 'unchecked';
+  const { clipKey } = sealingKeys;
+  return { attempt: id, rules: identity === 'in-person' ? inPersonRules(rules) : rules, identity, clipKey };
+}
+
+export function vacancyAt(
+  { openBoxes, sittings, settings, sealingKeys }: Records,
+  seat: string,
+): SeatMessage<'assignment'>['vacancy'] {
+  const box = openBoxes.vacant(seat);
+  const offlineCode = box && openBoxes.code(box.sitting)?.verifier;
+  if (!box || !offlineCode) return null;
+  const sitting = sittings.get(box.sitting);
+  const { captureDays } = settings.retention;
+  const rules = rulesSchema.parse(sitting);
+  return {
+    sitting: sitting.id,
+    title: sitting.title,
+    desk: box.desk,
+    rules,
+    offlineCode,
+    captureDays,
+    clipKey: sealingKeys.clipKey,
+  };
+}

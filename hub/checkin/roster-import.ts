@@ -1,0 +1,30 @@
+import type { RosterImport } from '../../protocol/staff-checkin.ts';
+import { UserError } from '../../protocol/user-error.ts';
+import type { Records } from '../records.ts';
+import type { Roster } from '../roster/roster.ts';
+
+/** Enough to show what is wrong with an export, on one line. */
+const problemsNamed = 3;
+
+/** All or nothing. The same roster again changes nothing. */
+export function importRoster(
+  { database, sittings, rosters, audit }: Records,
+  actor: string,
+  { sitting, replace = false }: { sitting: string; replace?: boolean },
+  { candidates, problems }: Pick<Roster, 'candidates' | 'problems'>,
+): RosterImport {
+  sittings.get(sitting);
+  const blocking = problems.filter((problem) => problem.blocking).map(({ row, message }) => `Row ${row}: ${message}`);
+  if (blocking.length > 0) {
+    const named = blocking.slice(0, problemsNamed).join(' ');
+    throw new UserError(`Nothing was imported, because there are rows to mend (${blocking.length}). ${named}`);
+  }
+  if (candidates.length === 0) throw new UserError('The roster lists no candidate. Check the file.');
+  const write = (): RosterImport => {
+    const outcome = rosters.add(sitting, candidates, replace);
+    const note = `${outcome.added} added, ${outcome.kept} kept, ${outcome.removed} removed`;
+    audit.record(actor, 'roster-imported', { subject: sitting, note });
+    return outcome;
+  };
+  return database.transaction(write).immediate();
+}

@@ -1,0 +1,126 @@
+import type { Database } from '../../protocol/database.ts';
+import type { RosterEntry, RosterImport } from '../../protocol/staff-checkin.ts';
+import { UserError } from '../../protocol/user-error.ts';
+import { idKey, type Candidate as Listed } from '../roster/candidate.ts';
+import { RosterMatcher } from '../roster/matcher.ts';
+import type { CandidateStore } from '../store/candidates.ts';
+
+/** Has no letter, so that the card matcher never takes it for a name. */
+const noName = '—';
+
+export interface Enrolled extends Listed {
+  id: string;
+}
+
+/** Who may sit each sitting, and what rosters say of them. */
+export class RosterStore {
+  readonly #database: Database;
+  readonly #candidates: CandidateStore;
+  readonly #matchers = new Map<string, { stamp: unknown; matcher: RosterMatcher<RosterEntry> }>();
+
+  constructor(database: Database, candidates: CandidateStore) {
+    this.#database = database;
+    this.#candidates = candidates;
+  }
+
+  /** Call it in a transaction. With `replace`, whoever is not among `people` leaves the sitting's roster. */
+  add(sitting: string, people: readonly Listed[], replace = false): RosterImport {
+    const known = new Map(this.everyone().map((person) => [idKey(person.studentId), person]));
+    const before = new Map(this.entries(sitting).map((entry) => [entry.id, entry]));
+    const enrol = this.#database.prepare(
+      `INSERT INTO enrolments (candidate, "group", photo) VALUES (?, ?, ?) ON CONFLICT DO UPDATE
+       SET "group" = coalesce(excluded."group", "group"), photo = coalesce(excluded.photo, photo)`,
+    );
+    // A new row each time, so that a matcher built before a renaming is seen to be stale.
+    const list = this.#database.prepare(
+      `REPLACE INTO rosters (sitting, candidate, detectors_off, setbacks)
+       SELECT @sitting, @id, coalesce(max(detectors_off), '[]'), coalesce(max(setbacks), 0)
+       FROM rosters WHERE sitting = @sitting AND candidate = @id`,
+    );
+    const outcome: RosterImport = { added: 0, kept: 0, removed: 0, renamed: [] };
+    for (const { studentId, name, group = null, photo = null } of people) {
+      const was = known.get(idKey(studentId));
+      const { id } = this.#candidates.save({
+        studentId: was?.studentId ?? studentId,
+        name: name || was?.name || noName,
+      });
+      if (was && name && ![name, noName].includes(was.name)) outcome.renamed.push(was.studentId);
+      enrol.run(id, group, photo);
+      list.run({ sitting, id });
+      outcome[before.delete(id) ? 'kept' : 'added']++;
+    }
+    if (!replace) return outcome;
+    const remove = this.#database.prepare('DELETE FROM rosters WHERE sitting = ? AND candidate = ?');
+    for (const id of before.keys()) remove.run(sitting, id);
+    return { ...outcome, removed: before.size };
+  }
+
+  entries(sitting: string, candidate?: string): RosterEntry[] {
+    return this.#database
+      .prepare<unknown[], Omit<RosterEntry, 'detectorsOff'> & { detectorsOff: string }>(
+        `SELECT id, student_id AS studentId, name, detectors_off AS detectorsOff
+         FROM rosters JOIN candidates ON id = candidate WHERE sitting = ? AND id = coalesce(?, id) ORDER BY name`,
+      )
+      .all(sitting, candidate ?? null)
+      .map((row) => ({ ...row, detectorsOff: JSON.parse(row.detectorsOff) }));
+  }
+
+  /** All of the centre's candidates who have a student number. */
+  everyone(candidate?: string): Enrolled[] {
+    return this.#database
+      .prepare<unknown[], Enrolled>(
+        `SELECT id, student_id AS studentId, name, "group", photo FROM candidates LEFT JOIN enrolments ON candidate = id
+         WHERE student_id NOT NULL AND id = coalesce(?, id)`,
+      )
+      .all(candidate ?? null)
+      .map((row) => ({ ...row, group: row.group ?? undefined, photo: row.photo ?? undefined }));
+  }
+
+  idsIn(sitting: string): string[] {
+    return this.#database
+      .prepare<[string], string>('SELECT candidate FROM rosters WHERE sitting = ?')
+      .pluck()
+      .all(sitting);
+  }
+
+  hasDeclined(candidate: string): boolean {
+    return Boolean(this.#value('SELECT declined FROM enrolments WHERE candidate = ?', candidate));
+  }
+
+  setDeclined(candidate: string, declined: boolean): void {
+    const upsert =
+      'INSERT INTO enrolments (candidate, declined) VALUES (?, ?) ON CONFLICT DO UPDATE SET declined = excluded.declined';
+    this.#database.prepare(upsert).run(candidate, Number(declined));
+  }
+
+  /** Built again when the roster has changed, which another process may have done. */
+  matcher(sitting: string): RosterMatcher<RosterEntry> {
+    const stamp = this.#value("SELECT count(*) || ' ' || max(position) FROM rosters WHERE sitting = ?", sitting);
+    const cached = this.#matchers.get(sitting);
+    if (cached && cached.stamp === stamp) return cached.matcher;
+    const matcher = new RosterMatcher(this.entries(sitting));
+    this.#matchers.set(sitting, { stamp, matcher });
+    return matcher;
+  }
+
+  accommodate(sitting: string, candidate: string, detectorsOff: RosterEntry['detectorsOff']): void {
+    const update = this.#database.prepare('UPDATE rosters SET detectors_off = ? WHERE sitting = ? AND candidate = ?');
+    if (update.run(JSON.stringify(detectorsOff), sitting, candidate).changes > 0) return;
+    throw new UserError("That candidate is not on this sitting's roster. Look at it again.");
+  }
+
+  setbacks(sitting: string, candidate: string): number {
+    return Number(
+      this.#value('SELECT total(setbacks) FROM rosters WHERE sitting = ? AND candidate = ?', sitting, candidate),
+    );
+  }
+
+  setSetbacks(sitting: string, candidate: string, setbacks: number): void {
+    const update = 'UPDATE rosters SET setbacks = ? WHERE sitting = ? AND candidate = ?';
+    this.#database.prepare(update).run(setbacks, sitting, candidate);
+  }
+
+  #value(query: string, ...values: string[]): unknown {
+    return this.#database.prepare(query).pluck().get(values);
+  }
+}

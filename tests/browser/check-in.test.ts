@@ -1,0 +1,233 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Browser, Page } from 'playwright-core';
+import { afterAll, beforeAll, describe, expect, it, type TestContext } from 'vitest';
+import type { AgentConfigFile } from '../../agent/config.ts';
+import { launchChromium } from '../support/browser.ts';
+import { eventually, type RunningProgram } from '../support/running-command.ts';
+import { heading, openKiosk, pictureWidth } from '../support/running-kiosk.ts';
+import { specimen, startSeatAndHub } from '../support/running-seat.ts';
+
+type Drawn = Partial<Extract<AgentConfigFile['input'], { kind: 'rehearsal' }>>;
+/** Face matching tells these two drawn looks apart. */
+const [CANDIDATE, STAND_IN] = [2, 3];
+const WAITING = 'An invigilator will admit you';
+
+let browser: Browser;
+beforeAll(async () => {
+  browser = await launchChromium();
+});
+afterAll(() => browser.close());
+
+const drawn = (changes: Drawn) =>
+  ({ input: { kind: 'rehearsal', part: 'honest', look: CANDIDATE, ...changes } }) as const;
+const press = (page: Page, name: string) => page.getByRole('button', { name, disabled: false }).click();
+
+async function arrive(context: TestContext, changes: Drawn, { photo = true } = {}) {
+  const seat = await startSeatAndHub(context, drawn(changes));
+  await seat.openCheckIn(photo ? CANDIDATE : undefined);
+  const { page, complaints } = await openKiosk(browser, await seat.agent.kioskLink());
+  context.onTestFinished(async () => {
+    await page.close();
+    expect(complaints).toEqual([]);
+  });
+  await heading(page, 'Before you check in');
+  return { ...seat, page, waiting: () => eventually(() => seat.hub().waitingCheckIns()[0]) };
+}
+
+/** As a USB scanner does: into whatever has the focus, and then Enter. */
+async function scan(page: Page, text: string) {
+  await page.locator('input[name=text]:focus').waitFor();
+  await page.keyboard.type(`${text}\n`);
+}
+
+/** A swamped machine can cost a drawn candidate their first try, as it could a real one. */
+async function faceCheck(page: Page, button = 'Start face check') {
+  for (const title of ['Check your face', 'face check again']) {
+    await page.locator('header').waitFor();
+    if (title === 'Check your face') await heading(page, title);
+    else if (!(await page.getByRole('heading', { name: title }).isVisible())) return;
+    if (button !== 'Start face check') await page.getByText('I need another way').click();
+    await press(page, button);
+    await page.getByRole('progressbar').waitFor();
+  }
+}
+
+/** JPEG and MP4 as bytes or in base64, and the candidate's name and number, in any file or log of a seat. */
+function plainTraces({ folder, output }: RunningProgram & { folder: string }, ...secrets: string[]) {
+  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const texts = files
+    .filter(({ name }) => name !== 'agent.json')
+    .map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'latin1'));
+  const marks = [
+    '\xff\xd8\xff\xdb\x00',
+    '/9j/2wB',
+    'avc1\0\0\0\0\0\0\0\x01\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x02\x80',
+    ...Object.values(specimen),
+    ...secrets,
+  ];
+  return marks.filter((mark) => [...texts, output.stderr].some((text) => text.includes(mark)));
+}
+
+// One at a time, since each plays a candidate in real time.
+describe('check-in', { timeout: 400_000 }, () => {
+  it('admits on the card and its portrait, and takes a stand-in to staff with the plain clip', async (context) => {
+    const standIn = { look: STAND_IN, afterSeconds: 18 };
+    const seat = await arrive(context, { part: 'steps-out', card: specimen, standIn }, { photo: false });
+    const { page, hub } = seat;
+    expect(seat.worker()).toBeUndefined();
+    await page.getByRole('checkbox').check();
+    await press(page, 'I agree');
+    const reader = await eventually(seat.worker);
+    await faceCheck(page);
+    await heading(page, new RegExp(`Get comfortable|${WAITING}`));
+    expect(hub().waitingCheckIns()).toEqual([]);
+    const { id, candidate } = await seat.shown('monitoring');
+    expect(seat.worker()).not.toBe(reader);
+    expect(hub().records.candidates.get(candidate)).toMatchObject(specimen);
+    expect(hub().records.checkIns.get(id)).toMatchObject({
+      identifiedBy: 'card',
+      consent: { choice: 'agreed', keepCapture: true },
+    });
+
+    const absence = await seat.flag(({ reported }) => reported.kind === 'absent');
+    const proxy = await seat.flag(({ reported, plainClip }) => reported.kind === 'proxy' && plainClip);
+    expect(proxy.standing).toMatchObject({ state: 'referred', onFeed: false });
+    expect(proxy.plainClip?.end).toBeGreaterThan(absence.reported.start);
+    expect((await seat.plainClip(proxy)).subarray(4, 8).toString()).toBe('ftyp');
+    expect(plainTraces(seat.agent)).toEqual([]);
+  });
+
+  it('hands out a seat code at reception, which works once, after another look at the face', async (context) => {
+    const seat = await arrive(context, {});
+    const desk = await seat.startBox('R1', drawn({}));
+    await seat.hub().openCheckIn({ sitting: seat.sitting, seats: ['R1'], desk: 'reception' });
+    const { page: reception } = await openKiosk(browser, await desk.kioskLink());
+    await press(reception, 'I agree');
+    await scan(reception, '99999999');
+    await reception.getByText('not on the list').waitFor();
+    await scan(reception, specimen.studentId);
+    await faceCheck(reception, 'Without turning my head');
+    const code = await reception.locator('.seat-code').innerText();
+    await press(reception, 'I have noted it');
+    await heading(reception, 'Before you check in');
+    await reception.close();
+
+    const { page } = seat;
+    await press(page, 'I have a seat code');
+    await scan(page, code.toLowerCase());
+    await faceCheck(page, 'Without following a dot');
+    await heading(page, 'Get comfortable');
+    expect(
+      seat
+        .hub()
+        .attempts()
+        .map(({ seat }) => seat),
+    ).toEqual(['A1']);
+
+    seat.hub().finishAttempt('A1');
+    await press(page, 'I have a seat code');
+    await scan(page, code);
+    await page.getByText('has been used').waitFor();
+  });
+
+  it('leaves a failed challenge to an invigilator, and lets the candidate withdraw later', async (context) => {
+    const seat = await arrive(context, { card: specimen, followsCues: false, part: 'second-screen' });
+    const { page, hub } = seat;
+    await press(page, 'I agree');
+    await faceCheck(page);
+    await heading(page, WAITING);
+    const held = await seat.waiting();
+    expect(held).toMatchObject({
+      hold: 'liveness',
+      person: specimen,
+      reference: { role: 'photo' },
+      shown: { role: 'check-in' },
+    });
+    await eventually(() => seat.worker() === undefined);
+    hub().admitCheckIn(held.id);
+
+    // Breaking the dots off three times is the quickest way to the ready page.
+    for (let tries = 0; tries < 3; tries++) {
+      await press(page, 'Start calibration');
+      await page.locator('calibration-dots').waitFor();
+      await page.evaluate(() => document.exitFullscreen());
+      await heading(page, /interrupted|without calibration/);
+    }
+    await press(page, 'Continue');
+    await heading(page, 'You are ready');
+    expect(await pictureWidth(page)).toBe(320);
+    await page.getByText('Withdraw from the face checks').click();
+    await press(page, 'Withdraw my consent');
+    await page.getByText('Supervised in person').waitFor();
+    expect(await seat.waiting()).toMatchObject({ hold: 'withdrew', shown: null });
+    await seat.shown('monitoring');
+    await page.getByText('Supervised in person').waitFor();
+  });
+
+  it('supervises in person one who declines or covers their face, and helps one who asks', async (context) => {
+    const seat = await arrive(context, { card: specimen, part: 'second-screen' });
+    const { page, hub } = seat;
+    await press(page, 'I have a seat code');
+    await press(page, 'Ask an invigilator');
+    expect(await seat.waiting()).toMatchObject({ hold: 'asked', person: null });
+    await press(page, 'Start over');
+    await eventually(() => hub().waitingCheckIns().length === 0);
+
+    await press(page, 'I wear a face covering');
+    const covered = await seat.waiting();
+    expect(covered).toMatchObject({ hold: 'in-person', consent: 'face-covering', person: specimen, shown: null });
+    hub().clearCheckIn(covered.id);
+
+    await press(page, 'I decline');
+    const declined = await seat.waiting();
+    expect(declined).toMatchObject({ hold: 'in-person', consent: 'declined', shown: null });
+    hub().admitCheckIn(declined.id);
+    await page.getByText('Supervised in person').waitFor();
+    // They read from a second screen from 10 to 16 s into their part.
+    const { status } = await seat.shown('monitoring');
+    await eventually(() => {
+      const { analysed = 0, dropped = 0 } = hub().attempts()[0].status ?? {};
+      return analysed + dropped > (status?.analysed ?? 0) + 150;
+    });
+    expect(
+      hub()
+        .records.flags.inSitting(seat.sitting)
+        .filter(({ reported }) => reported.kind !== 'camera-fault'),
+    ).toEqual([]);
+    expect(hub().records.database.prepare('SELECT count(*) FROM rechecks').pluck().get()).toBe(0);
+  });
+
+  it('admits on the sitting’s code while the hub is down, through a restart, and is checked afterwards', async (context) => {
+    const seat = await arrive(context, { part: 'second-screen' });
+    const { page } = seat;
+    const code = await seat.hub().offlineCode(seat.sitting);
+    await seat.hub().close();
+    await press(page, 'I agree');
+    await page.getByText('Cards cannot be checked').waitFor();
+    await scan(page, specimen.studentId);
+    await faceCheck(page);
+    await heading(page, WAITING);
+    for (const typed of ['AAAA-AAAA-AAAA', code]) {
+      await page.getByLabel('The sitting’s code').fill(typed);
+      await press(page, 'Admit');
+      if (typed !== code) await page.getByText('not this sitting’s code').waitFor();
+    }
+    await eventually(() => seat.agent.output.stderr.includes('State: monitoring'));
+    // The first glance is from 10 to 16 s into the part. Stopping ends its flag and makes its clips.
+    await eventually(() => readFileSync(join(seat.agent.folder, 'outbox.sqlite-wal')).includes('gaze-off-screen'));
+    await seat.agent.ctrlC();
+    expect(plainTraces(seat.agent, code, code.replaceAll('-', ''))).toEqual([]);
+
+    const again = await seat.startBox('A1', drawn({}));
+    await eventually(() => again.output.stderr.includes('State: monitoring'));
+    await seat.restartHub();
+    const glance = await seat.flag(
+      ({ reported, clip, plainClip }) => reported.kind === 'gaze-off-screen' && clip && plainClip,
+    );
+    const { id, candidate } = await seat.shown('monitoring');
+    expect([glance.attempt, seat.hub().waitingCheckIns()]).toEqual([id, []]);
+    expect(seat.hub().records.candidates.get(candidate)).toMatchObject(specimen);
+    expect(again.output.stderr).not.toMatch(/refused (a|an) |State: (empty|open)/);
+  });
+});

@@ -1,0 +1,90 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it, onTestFinished } from 'vitest';
+import { isRenewalDue, keepRenewing } from '../../agent/renewal.ts';
+import { inPersonRules } from '../../protocol/checkin.ts';
+import { writeBody } from '../../protocol/checkin-bodies.ts';
+import { sealClip } from '../../protocol/sealing.ts';
+import type { Assignment } from '../../protocol/seat-messages.ts';
+import { certifySeat, createAuthority, createSigningRequest } from '../../provisioning/certificates.ts';
+import { limitWrites } from '../support/running-command.ts';
+import { connectMqtt, eventually, openCentre, openLink, sampleFlag, scratchFolder } from '../support/test-centre.ts';
+
+it('renews a certificate that is past half its life, saves it, and connects with it', async () => {
+  const { hub } = await openCentre();
+  const credentials = await hub.enrolSeat('A1');
+  const days = (count: number) => Date.now() + count * 86_400_000;
+  expect([190, 200].map((count) => isRenewalDue(credentials.cert, days(count), 'empty'))).toEqual([false, true]);
+  expect([370, 380].map((count) => isRenewalDue(credentials.cert, days(count), 'taken'))).toEqual([false, true]);
+
+  // Certificates are dated a day back, so one with half a day left is due.
+  const old = (await certifySeat(
+    await createAuthority(),
+    'A1',
+    (
+      await createSigningRequest()
+    ).signingRequest,
+    0.5,
+  )) as string;
+  const [{ link }, credentialsFile, log] = [openLink(credentials), join(scratchFolder(), 'seat.json'), [] as string[]];
+  onTestFinished(
+    keepRenewing(link, { credentials: { ...credentials, cert: old }, credentialsFile }, log.push.bind(log)),
+  );
+  await eventually(() => expect(log).toEqual(['Renewed the certificate.']));
+  const saved = JSON.parse(readFileSync(credentialsFile, 'utf8'));
+  expect([saved.key === credentials.key, isRenewalDue(saved.cert, days(1), 'empty')]).toEqual([false, false]);
+  await eventually(async () => expect(await link.ask('check-in-standing', { checkIn: randomUUID() })).not.toBeNull());
+  await expect(connectMqtt(credentials.url, { ...credentials, clientId: 'A1' })).rejects.toThrow(/Not authorized/);
+});
+
+it.runIf(process.platform === 'linux')(
+  'keeps every flag through a full disk, sheds the oldest clip, and records the gap',
+  async () => {
+    const centre = await openCentre();
+    const { link, delivered } = await centre.seat();
+    await centre.hub.close();
+    const flags = [0, 1, 2, 3].map(() => sampleFlag());
+    const send = async (flag: (typeof flags)[0]) => {
+      link.sendFlag(flag);
+      const span = { flagId: flag.id, start: flag.start, end: flag.start + 5 };
+      link.sendSealedClip(await sealClip(link.assignment?.clipKey ?? '', { ...span, mp4: new Uint8Array(6_000_000) }));
+    };
+    await send(flags[0]);
+    limitWrites(process.pid, 0);
+    try {
+      for (const flag of flags.slice(1)) await send(flag);
+    } finally {
+      limitWrites(process.pid, 'unlimited');
+    }
+
+    await centre.restart();
+    await delivered();
+    const { flags: store, cases } = centre.hub.records;
+    const stored = flags.map(({ id }) => store.fromSeat('A1', id));
+    expect(stored.map((flag) => flag && flag.plainClip !== null)).toEqual([true, false, true, true]);
+    expect(cases.timeline(stored[1]?.id ?? '').map(({ detail }) => detail)).toContain("the seat's disk was full");
+  },
+);
+
+it('holds a withdrawal against a hub that has not heard of it, and sends no crop after it', async () => {
+  const centre = await openCentre();
+  const { link, delivered } = await centre.seat();
+  const before = link.assignment as Assignment;
+  await centre.hub.close();
+  const { attempt } = before;
+  const recheck = { recheck: randomUUID(), attempt, cause: 'random' as const, flags: [], at: 1 };
+  await link.submit('recheck', recheck, writeBody('recheck', { crops: [Buffer.from('crop')] }));
+  const told: unknown[] = [];
+  link.on('assignment', (assignment) => told.push(assignment?.identity));
+  const inPerson = { ...before, identity: 'in-person', rules: inPersonRules(before.rules) } as const;
+  await link.amendAssignment(inPerson, 'withdraw-consent', { attempt, at: Date.now() / 1000 });
+  expect(link.pending).toBe(1);
+
+  await centre.restart();
+  await delivered();
+  expect([told, link.assignment]).toEqual([['in-person'], inPerson]);
+  centre.hub.finishAttempt('A1');
+  expect(await once(link, 'assignment')).toEqual([null]);
+});
