@@ -28,9 +28,8 @@ modelsCommand
   .addOption(directoryOption())
   .action(async ({ directory }: { directory: string }) => {
     const { MODELS } = await import('../models/manifest.ts');
-    const { SECOND_OPINION } = await import('../vision/identity/second-opinion.ts');
-    for (const [name, source] of Object.entries({ ...MODELS, 'face-second-opinion': SECOND_OPINION })) {
-      console.log(`${name.padEnd(21)}${source.licence.padEnd(15)}${source.package}@${source.version}`);
+    for (const [name, source] of Object.entries(MODELS)) {
+      console.log(`${name.padEnd(16)}${source.licence.padEnd(15)}${source.package}@${source.version}`);
     }
     const { existsSync } = await import('node:fs');
     if (!existsSync(directory)) return;

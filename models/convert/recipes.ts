@@ -2,6 +2,7 @@ import { type BuiltName, MODELS, type ModelName } from '../manifest.ts';
 import { convertCanonicalFace } from './canonical-face.ts';
 import { dlibOutputs } from './dlib.ts';
 import { faceMeshOutputs } from './face-mesh.ts';
+import { faceResOutputs } from './faceres.ts';
 import { encodeOnnx, type Value } from './graph.ts';
 import { imageInput } from './layers.ts';
 import { nanodetOutputs } from './nanodet.ts';
@@ -36,5 +37,6 @@ export const RECIPES: Readonly<Record<BuiltName, Recipe>> = {
   'hand-presence': tflite('hand-presence', { presence: 1 }),
   objects: onnx('objects', nanodetOutputs),
   'face-embedding': onnx('face-embedding', dlibOutputs),
+  'face-features': onnx('face-features', faceResOutputs),
   'canonical-face': ([file]) => convertCanonicalFace(file),
 };

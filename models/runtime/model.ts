@@ -12,7 +12,7 @@ const SESSION_OPTIONS: Runtime.InferenceSession.SessionOptions = {
 };
 
 /** The only place that loads ONNX Runtime, which reports to Microsoft unless it is told not to before it loads. */
-async function loadRuntime(): Promise<typeof Runtime> {
+export async function loadRuntime(): Promise<typeof Runtime> {
   // A worker's process.env is a copy that native code never sees.
   if (!isMainThread) throw new Error('Models load on the main thread only, where telemetry can be turned off.');
   process.env.ORT_DISABLE_TELEMETRY = '1';

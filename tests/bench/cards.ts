@@ -10,7 +10,7 @@ import { CardReader } from '../../vision/card/card-reader.ts';
 import type { Picture } from '../../vision/frame.ts';
 import { mean, quantile } from '../../vision/statistics.ts';
 import { dataPath, hasData } from '../support/data.ts';
-import { benchScene, classOf600, sceneSets } from './card-scenes.ts';
+import { benchScene, classOf600, sceneSets } from './support/card-scenes.ts';
 
 const { values: options } = parseArgs({
   options: {

@@ -8,8 +8,8 @@ import { trainOn } from '../../hub/identity/train.ts';
 import { byPerson, indexOfLargest, scorerOn, split } from '../../hub/identity/training/examples.ts';
 import { reportPage } from '../../hub/identity/training/report-page.ts';
 import { restrictedDataPath } from '../support/data.ts';
-import { embedded } from './embedded.ts';
-import { countWithInterval } from './statistics.ts';
+import { embedded } from './support/embedded.ts';
+import { countWithInterval } from './support/statistics.ts';
 
 const [PEOPLE, PHOTOS, STRANGERS] = [55, 10, 300];
 const { out } = parseArgs({ options: { out: { type: 'string' } } }).values;

@@ -2,9 +2,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { loadModels, Observer } from '../../vision/observer.ts';
 import { dataPath } from '../support/data.ts';
-import { countWithInterval } from './statistics.ts';
 import { FPS, play } from './support/play.ts';
 import { jittered, readFrame } from './support/real-frames.ts';
+import { countWithInterval } from './support/statistics.ts';
 
 const OPENING_SECONDS = 4;
 /** Long enough for any flag but the keyboard's. */

@@ -6,8 +6,8 @@ import { photosIn } from '../../hub/identity/photo-files.ts';
 import { type Sample, Scorer, thinned } from '../../hub/identity/scorer.ts';
 import { readColumns } from '../../protocol/table.ts';
 import { dataPath, restrictedDataPath } from '../support/data.ts';
-import { embedded } from './embedded.ts';
-import { countWithInterval } from './statistics.ts';
+import { embedded } from './support/embedded.ts';
+import { countWithInterval } from './support/statistics.ts';
 
 interface Shot {
   readonly path: string;

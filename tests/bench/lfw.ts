@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { photoProgress } from '../../cli/photo-progress.ts';
 import { verifyPairs } from '../../hub/identity/verify.ts';
 import { restrictedDataPath } from '../support/data.ts';
-import { countWithInterval } from './statistics.ts';
+import { countWithInterval } from './support/statistics.ts';
 
 interface Scored {
   readonly fold: number;

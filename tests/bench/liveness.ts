@@ -10,7 +10,7 @@ import { loadModels } from '../../vision/observer.ts';
 import { median } from '../../vision/statistics.ts';
 import { dataPath, restrictedDataPath } from '../support/data.ts';
 import { bearingReader, FPS, filmTrial, follower, photoHolder, runTrial } from '../support/liveness.ts';
-import { countWithInterval } from './statistics.ts';
+import { countWithInterval } from './support/statistics.ts';
 
 const FIRST_SEED = Number(process.env.BENCH_SEED ?? 200);
 const METHODS: Method[] = ['turn-and-look', 'head-only', 'eyes-only'];

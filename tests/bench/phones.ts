@@ -11,7 +11,7 @@ import type { Box } from '../../vision/geometry.ts';
 import { MINIMUM_SCORES, ObjectDetector } from '../../vision/scene/objects.ts';
 import { intersectionOverUnion } from '../../vision/scored-boxes.ts';
 import { dataPath, restrictedDataPath } from '../support/data.ts';
-import { countWithInterval } from './statistics.ts';
+import { countWithInterval } from './support/statistics.ts';
 
 /** Loose, because a flag needs the phone found, not outlined. */
 const FOUND_OVERLAP = 0.3;

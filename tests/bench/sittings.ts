@@ -6,9 +6,9 @@ import { scriptedSitting } from '../../rehearsal/sitting.ts';
 import { calibrate } from '../../vision/gaze/calibration.ts';
 import { DEFAULT_SCREEN } from '../../vision/gaze/screen.ts';
 import { loadModels } from '../../vision/observer.ts';
-import { countWithInterval } from './statistics.ts';
 import { headSittings, honestVideos, readingSittings, videosWithEpisodes } from './support/assembled.ts';
 import { FPS, play, type Sitting } from './support/play.ts';
+import { countWithInterval } from './support/statistics.ts';
 
 const [only, seedText = '100', minutesText = '60'] = process.argv.slice(2);
 const [seed, seconds] = [Number(seedText), 60 * Number(minutesText)];

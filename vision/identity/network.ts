@@ -1,4 +1,5 @@
 import type { Preprocessing } from '../../models/manifest.ts';
+import { loadRuntime } from '../../models/runtime/model.ts';
 import type { Picture } from '../frame.ts';
 import type { Region } from '../geometry.ts';
 import { sampleRegion } from '../tensor.ts';
@@ -8,9 +9,7 @@ export type Network = (picture: Picture, region: Region) => Promise<Float32Array
 
 /** Loads an ONNX model that is held in memory, whatever its input and output are called. */
 export async function loadNetwork(onnx: Uint8Array, input: Preprocessing): Promise<Network> {
-  // The runtime reports to Microsoft unless it is told not to before it loads.
-  process.env.ORT_DISABLE_TELEMETRY = '1';
-  const { InferenceSession, Tensor } = await import('onnxruntime-node');
+  const { InferenceSession, Tensor } = await loadRuntime();
   const session = await InferenceSession.create(onnx, { intraOpNumThreads: 1, logSeverityLevel: 4 });
   return async (picture, region) => {
     const planes = new Float32Array(3 * input.height * input.width);

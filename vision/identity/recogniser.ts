@@ -1,3 +1,4 @@
+import type { ModelName } from '../../models/manifest.ts';
 import { Model } from '../../models/runtime/model.ts';
 import type { Picture } from '../frame.ts';
 import type { Region } from '../geometry.ts';
@@ -5,7 +6,6 @@ import { infer, pointInRegion } from '../tensor.ts';
 import { alignedRegion, fivePointRegion, scaled } from './alignment.ts';
 import { average, type Embedding, unit } from './embedding.ts';
 import { loadNetwork, type Network } from './network.ts';
-import { loadSecondOpinion } from './second-opinion.ts';
 
 export type Recogniser = (picture: Picture, landmarks: Float32Array) => Promise<Embedding>;
 
@@ -23,7 +23,7 @@ export interface OwnModel {
 
 /** dlib's cosines all lie close to 1, so this share gives the two models about an equal say. */
 const DLIB_SHARE = 10 / 11;
-/** The second model was trained on looser crops, with more forehead: the shift up and the size, in dlib's squares. */
+/** FaceRes was trained on looser crops, with more forehead: the shift up and the size, in dlib's squares. */
 const LOOSER = { up: 0.06, size: 1.1 };
 
 /** A face and its mirror image are the same person, and the errors on them partly cancel. */
@@ -31,16 +31,21 @@ async function bothWays(network: Network, picture: Picture, region: Region): Pro
   return unit(average([await network(picture, region), await network(picture, { ...region, width: -region.width })]));
 }
 
+async function loadEmbedder(name: ModelName): Promise<Network> {
+  const model = await Model.load(name);
+  return async (picture, region) => (await infer(model, picture, region)).embedding;
+}
+
+/** The two models err on different faces. */
 async function loadBuiltIn(): Promise<Recogniser> {
-  const model = await Model.load('face-embedding');
-  const dlib: Network = async (picture, region) => (await infer(model, picture, region)).embedding;
-  const second = await loadSecondOpinion();
+  const dlib = await loadEmbedder('face-embedding');
+  const faceRes = await loadEmbedder('face-features');
   return async (picture, landmarks) => {
     const region = alignedRegion(landmarks);
     const looser = scaled({ ...region, ...pointInRegion(region, 0.5, 0.5 - LOOSER.up) }, LOOSER.size);
     return Float32Array.of(
       ...(await bothWays(dlib, picture, region)).map((value) => value * Math.sqrt(DLIB_SHARE)),
-      ...(await bothWays(second, picture, looser)).map((value) => value * Math.sqrt(1 - DLIB_SHARE)),
+      ...(await bothWays(faceRes, picture, looser)).map((value) => value * Math.sqrt(1 - DLIB_SHARE)),
     );
   };
 }

@@ -1,5 +1,5 @@
-import { embedAll, readPhotoFile } from '../../hub/identity/photo-files.ts';
-import type { ReadFace } from '../../vision/identity/photo-reader.ts';
+import { embedAll, readPhotoFile } from '../../../hub/identity/photo-files.ts';
+import type { ReadFace } from '../../../vision/identity/photo-reader.ts';
 
 /** The faces in some photos, by path, as the hub reads them. A photo without one is left out. */
 export async function embedded(paths: readonly string[]): Promise<Map<string, ReadFace>> {

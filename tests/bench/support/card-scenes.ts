@@ -1,10 +1,10 @@
 import sharp from 'sharp';
-import type { Candidate } from '../../hub/roster/candidate.ts';
-import type { LayoutName } from '../../rehearsal/cards/card-face.ts';
-import { type CardScene, drawCardScene } from '../../rehearsal/cards/card-scene.ts';
-import { Dice } from '../../rehearsal/chance.ts';
-import { looks } from '../../rehearsal/draw.ts';
-import type { Picture } from '../../vision/frame.ts';
+import type { Candidate } from '../../../hub/roster/candidate.ts';
+import type { LayoutName } from '../../../rehearsal/cards/card-face.ts';
+import { type CardScene, drawCardScene } from '../../../rehearsal/cards/card-scene.ts';
+import { Dice } from '../../../rehearsal/chance.ts';
+import { looks } from '../../../rehearsal/draw.ts';
+import type { Picture } from '../../../vision/frame.ts';
 
 interface SceneSet {
   readonly firstSeed: number;
