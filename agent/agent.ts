@@ -104,8 +104,7 @@ export async function startAgent(config: AgentConfig, { log, signal }: AgentOpti
   };
 
   function follow(): void {
-    const { assignment } = link;
-    const vacancy = assignment ? null : link.vacancy;
+    const { assignment, vacancy } = link;
     if (assignment && assignment.attempt === attempt?.id) attempt.reassign(assignment);
     else if (desk && vacancy?.sitting === desk.vacancy.sitting && vacancy.desk === desk.vacancy.desk)
       desk.vacancy = vacancy;

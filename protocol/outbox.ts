@@ -56,6 +56,15 @@ export class Outbox<Channel extends string = 'flag' | 'clip'> {
       .all(this.#channels.indexOf(channel), count);
   }
 
+  /** All that waits, oldest first, without the payloads. */
+  list(): Omit<Delivery<Channel>, 'payload'>[] {
+    return this.#database.prepare<[], Delivery<Channel>>('SELECT id, channel FROM deliveries ORDER BY position').all();
+  }
+
+  payloadOf(id: string): Buffer | undefined {
+    return this.#database.prepare<[string], Buffer>('SELECT payload FROM deliveries WHERE id = ?').pluck().get(id);
+  }
+
   /** Moves it behind the others of its channel, so that one which keeps failing holds none of them back. */
   postpone(id: string): void {
     this.#database

@@ -1,7 +1,8 @@
 import { type Consent, noticeVersion } from '../../protocol/checkin.ts';
 import type { KioskAction, KioskView } from '../../protocol/kiosk.ts';
 import { liveClock } from '../capture/live.ts';
-import type { HubLink, OpenSeat } from '../link/hub-link.ts';
+import type { HubLink } from '../link/hub-link.ts';
+import type { OpenSeat } from '../link/orders.ts';
 import { CheckIn, type CheckInSeat } from './check-in.ts';
 import { stepOf } from './dossier.ts';
 import { admitOffline, CodeLock } from './offline-admission.ts';

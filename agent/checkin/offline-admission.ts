@@ -3,7 +3,8 @@ import { writeBody } from '../../protocol/checkin-bodies.ts';
 import { fitsVerifier } from '../../protocol/codes.ts';
 import type { EntryState } from '../../protocol/kiosk.ts';
 import { liveClock } from '../capture/live.ts';
-import type { HubLink, OpenSeat } from '../link/hub-link.ts';
+import type { HubLink } from '../link/hub-link.ts';
+import type { OpenSeat } from '../link/orders.ts';
 import type { CheckIn } from './check-in.ts';
 import { hasAgreed } from './dossier.ts';
 

@@ -19,7 +19,6 @@ import {
   maxBodyBytes,
   maxFrameBytes,
   type Receipt,
-  type Refusal,
   type SeatCredentials,
   type SeatMessage,
   type SeatStatus,
@@ -27,8 +26,10 @@ import {
 } from '../../protocol/seat-messages.ts';
 import { type ChannelFromSeat, channelsToSeat, seatTopic } from '../../protocol/topics.ts';
 import type { HiddenJpeg } from '../../vision/hiding/hidden-frame.ts';
-import { Courier, type DurableChannel } from './courier.ts';
-import { loadAssignment, saveAssignment } from './saved-assignment.ts';
+import { Backlog, type Lane } from './backlog.ts';
+import { Courier } from './courier.ts';
+import { type Amendment, type OpenSeat, Orders } from './orders.ts';
+import { refusals } from './refusals.ts';
 
 /** A cut cable is noticed after one and a half of these. */
 const keepaliveSeconds = 10;
@@ -44,7 +45,7 @@ export interface HubLinkOptions {
 }
 
 export interface HubLinkEvents {
-  /** On each change, and on starting with a saved one. Null means that the seat has been emptied. */
+  /** On each change of it or of the vacancy, and on starting with a saved one. Null means an empty seat. */
   assignment: [Assignment | null];
   connection: [connected: boolean];
   /** A flag, clip or submission has left the outbox. */
@@ -56,7 +57,8 @@ export interface HubLinkEvents {
 /** A seat's connection to its hub. It connects at once, and again whenever it is cut. */
 export class HubLink extends EventEmitter<HubLinkEvents> {
   readonly #seat: string;
-  readonly #assignmentFile: string;
+  readonly #orders: Orders;
+  readonly #backlog: Backlog;
   readonly #clock: () => ClockReading;
   readonly #courier: Courier;
   readonly #client: MqttClient;
@@ -64,7 +66,6 @@ export class HubLink extends EventEmitter<HubLinkEvents> {
   readonly #clockReports: NodeJS.Timeout;
   /** What is being sealed on its way into the outbox. */
   readonly #sealing = new Set<Promise<void>>();
-  #told: SeatMessage<'assignment'> | undefined;
   #connected = false;
   #lastProblem = '';
 
@@ -74,19 +75,22 @@ export class HubLink extends EventEmitter<HubLinkEvents> {
     this.#clock = clock;
     // The first reading fixes the clock's origin, which processes started after this inherit.
     clock();
-    this.#courier = new Courier(join(directory, 'outbox.sqlite'), (channel, payload) =>
-      this.#publish(channel, payload),
-    );
-    this.#assignmentFile = join(directory, 'assignment.json');
-    this.#told = loadAssignment(this.#assignmentFile);
-    if (this.assignment) process.nextTick(() => this.emit('assignment', this.assignment));
+    const backlog = new Backlog(join(directory, 'outbox.sqlite'), {
+      onProblem: (message) => this.emit('problem', message),
+      onClipShed: (payload) => this.#reportShedClip(payload),
+    });
+    this.#backlog = backlog;
+    this.#courier = new Courier(backlog, (channel, payload) => this.#publish(channel, payload));
+    const amendments = backlog.idsIn('amendment').map((id) => ({ id, payload: backlog.payloadOf(id) }));
+    this.#orders = new Orders(join(directory, 'assignment.json'), amendments);
+    if (this.assignment || this.vacancy) process.nextTick(() => this.emit('assignment', this.assignment));
     this.#exchange = new Exchange({
       asks: seatRequests,
       answers: hubRequests,
       send: (payload) => this.#publish('to-hub', payload),
       onFault: (kind, error) => this.emit('problem', `Could not answer the hub's ${kind}: ${error}`),
     });
-    this.#clockReports = setInterval(() => this.#publish('clock', pack(clock())), clockReportMs);
+    this.#clockReports = setInterval(() => this.#keepUp(), clockReportMs);
     this.#client = mqtt.connect(url, {
       ca,
       cert,
@@ -110,7 +114,12 @@ export class HubLink extends EventEmitter<HubLinkEvents> {
   }
 
   get assignment(): Assignment | null {
-    return this.#told?.assignment ?? null;
+    return this.#orders.current?.assignment ?? null;
+  }
+
+  /** Null unless the box is empty and open for check-in. */
+  get vacancy(): OpenSeat | null {
+    return this.#orders.current?.vacancy ?? null;
   }
 
   get connected(): boolean {
@@ -119,7 +128,7 @@ export class HubLink extends EventEmitter<HubLinkEvents> {
 
   /** Flags, clips and submissions that still await a receipt. */
   get pending(): number {
-    return this.#courier.pending + this.#sealing.size;
+    return this.#backlog.size + this.#sealing.size;
   }
 
   /**
@@ -179,6 +188,27 @@ export class HubLink extends EventEmitter<HubLinkEvents> {
     return this.#sealForHub(body, (sealed) => this.#enqueue('submission', { kind, content }, sealed));
   }
 
+  /**
+   * Changes the assignment at once, on the seat's own word, and submits the reason ahead of all else. The change holds,
+   * through a restart too and whatever the hub says meanwhile, until the hub has handled that.
+   */
+  amendAssignment<Kind extends Amendment['kind']>(
+    assignment: Assignment,
+    kind: Kind,
+    content: RequestOf<SeatRequests, Kind>,
+    body: Uint8Array = new Uint8Array(),
+  ): Promise<void> {
+    const [id, amendment] = [randomUUID(), { kind, amends: { assignment, savedMs: Date.now() } }];
+    const saved = this.#courier.holdFor(() =>
+      this.#sealForHub(body, (sealed) => {
+        this.#enqueue('amendment', { ...amendment, content }, sealed, id);
+        if (kind === 'withdraw-consent') this.#dropRechecks(assignment.attempt);
+      }),
+    );
+    this.#changeOrders(() => this.#orders.amend(id, amendment));
+    return saved;
+  }
+
   answer<Kind extends keyof HubRequests>(kind: Kind, handler: Handler<HubRequests, Kind, 'hub'>): void {
     this.#exchange.answer(kind, handler);
   }
@@ -196,6 +226,7 @@ export class HubLink extends EventEmitter<HubLinkEvents> {
     this.#setConnected(false);
     await Promise.allSettled([this.#client.endAsync(true), ...this.#sealing]);
     this.#courier.close();
+    this.#backlog.close();
   }
 
   #subscribe(): void {
@@ -214,33 +245,60 @@ export class HubLink extends EventEmitter<HubLinkEvents> {
     this.emit('connection', connected);
   }
 
+  #keepUp(): void {
+    this.#publish('clock', pack(this.#clock()));
+    this.#backlog.save();
+    if (this.#connected) this.#changeOrders(() => this.#orders.confirm());
+  }
+
   #receive(topic: string, payload: Buffer): void {
     if (topic === seatTopic(this.#seat, 'to-seat')) this.#exchange.take('hub', payload);
     else if (topic === seatTopic(this.#seat, 'receipt'))
       this.#settle(unpack(seatMessageSchemas.receipt, payload)?.header);
-    else this.#follow(unpack(seatMessageSchemas.assignment, payload)?.header);
+    else {
+      const told = unpack(seatMessageSchemas.assignment, payload)?.header;
+      if (told) this.#changeOrders(() => this.#orders.hear(told));
+    }
   }
 
-  #follow(told: SeatMessage<'assignment'> | undefined): void {
-    if (!told || isDeepStrictEqual(told, this.#told)) return;
-    this.#told = told;
+  #changeOrders(change: () => void): void {
+    const before = this.#orders.current;
     try {
-      saveAssignment(this.#assignmentFile, told);
+      change();
     } catch (error) {
       this.emit('problem', `Could not save the assignment, so a restart will need the hub: ${error}`);
     }
-    this.emit('assignment', told.assignment);
+    if (!isDeepStrictEqual(this.#orders.current, before)) this.emit('assignment', this.assignment);
   }
 
   #settle(receipt: Receipt | undefined): void {
     if (!receipt || !this.#courier.settle(receipt.delivery)) return;
+    this.#changeOrders(() => this.#orders.settle(receipt.delivery));
     if (receipt.refused) this.emit('problem', `The hub refused ${refusals[receipt.refused]}.`);
     this.emit('receipt', receipt);
   }
 
+  #dropRechecks(attempt: string): void {
+    for (const id of this.#backlog.idsIn('submission')) {
+      const { kind, content } = unpack(seatMessageSchemas.submission, this.#backlog.payloadOf(id))?.header ?? {};
+      if (kind === 'recheck' && (content as RequestOf<SeatRequests, 'recheck'>).attempt === attempt)
+        this.#backlog.remove(id);
+    }
+  }
+
+  #reportShedClip(payload: Buffer): void {
+    const flagId = unpack(seatMessageSchemas.clip, payload)?.header.clip.flagId;
+    this.emit('problem', 'Dropped the oldest clip, since the disk is full.');
+    if (flagId && this.#orders.hubKey) void this.submit('clips-lost', { flags: [flagId], cause: 'disk-full' });
+  }
+
+  /** Enqueues in the order of the calls, however long each takes to seal. */
   async #sealForHub(body: Uint8Array, enqueue: (sealed: Uint8Array) => void): Promise<void> {
-    if (!this.#told) throw new Error('This seat has never reached its hub, so it has no key to seal to');
-    const sealing = seal(this.#told.hubKey, body).then(enqueue);
+    const { hubKey } = this.#orders;
+    if (!hubKey) throw new Error('This seat has never reached its hub, so it has no key to seal to');
+    const sealing = Promise.allSettled(this.#sealing)
+      .then(() => seal(hubKey, body))
+      .then(enqueue);
     this.#sealing.add(sealing);
     await sealing.finally(() => this.#sealing.delete(sealing));
   }
@@ -249,15 +307,16 @@ export class HubLink extends EventEmitter<HubLinkEvents> {
     this.#enqueue('clip', { clock: this.#clock(), clip: clipHeaderSchema.parse(clip) }, body);
   }
 
-  #enqueue<Channel extends DurableChannel>(
+  #enqueue<Channel extends Lane>(
     channel: Channel,
-    header: Omit<SeatMessage<Channel>, 'delivery'>,
+    header: Omit<SeatMessage<Channel extends 'amendment' ? 'submission' : Channel>, 'delivery'>,
     body: Uint8Array = new Uint8Array(),
+    id: string = randomUUID(),
   ): void {
-    const id = randomUUID();
     if (body.length <= maxBodyBytes)
-      this.#courier.add({ id, channel, payload: pack({ delivery: id, ...header }, body) });
+      this.#backlog.add({ id, channel, payload: pack({ delivery: id, ...header }, body) });
     else this.emit('problem', `A ${channel} of ${body.length} bytes was not sent: the limit is ${maxBodyBytes}.`);
+    this.#courier.deliver();
   }
 
   /** Always QoS 0: the broker's own acknowledgement precedes the commit, so only a receipt counts. */
@@ -266,13 +325,3 @@ export class HubLink extends EventEmitter<HubLinkEvents> {
     return this.#connected;
   }
 }
-
-const refusals: Record<Refusal, string> = {
-  malformed: 'a message that it could not read; run the same version on seat and hub',
-  'unknown-attempt': 'a flag raised with no candidate seated here',
-  'unknown-flag': 'a clip of a flag that this seat has not sent',
-  'wrong-mode': "a clip that is not hidden in the sitting's mode",
-  'not-h264': 'a clip that is not H.264 in MP4',
-  'not-sealed': 'a clip or submission that was not sealed to the right key',
-  'over-limit': "a flag or clip past the attempt's limit",
-};
