@@ -40,6 +40,8 @@ export async function startSeatBroker(options: SeatBrokerOptions): Promise<SeatB
   // aedes shows a refused client's packets to the other hooks too, if they come before it has hung up.
   const admitted = new WeakSet<Client>();
   const connected = new Map<Client, string>();
+  // A retained message takes a slower path, and a receipt must not overtake the assignment that it vouches for.
+  const assignmentSent = new Map<string, Promise<void>>();
   const fingerprintOf = (seat: string): string | undefined => [...connected].findLast(([{ id }]) => id === seat)?.[1];
   const broker = await startBroker({
     purpose: 'seats',
@@ -80,7 +82,10 @@ export async function startSeatBroker(options: SeatBrokerOptions): Promise<SeatB
     close: broker.close,
     fingerprintOf,
     send(seat, channel, payload): boolean {
-      void broker.publish(seatTopic(seat, channel), payload, { retain: channel === 'assignment' });
+      const retain = channel === 'assignment';
+      const publish = (): Promise<void> => broker.publish(seatTopic(seat, channel), payload, { retain });
+      if (retain) assignmentSent.set(seat, publish());
+      else void Promise.resolve(assignmentSent.get(seat)).then(publish);
       return fingerprintOf(seat) !== undefined;
     },
     review(): void {
