@@ -26,6 +26,8 @@ const HEADING_LENGTH_AT_MOST = 100;
 const CHARACTERS_TO_HEADER = 200_000;
 
 const isBlank = (cell: string): boolean => cell === '';
+/** A table pasted from a chat or a wiki keeps its closing code fence. */
+const isFiller = (cell: string): boolean => isBlank(cell) || cell === '```';
 
 /** A heading without its case, accents, spaces and punctuation. */
 export function headingKey(heading: string): string {
@@ -55,8 +57,10 @@ export function tableIn(records: readonly (readonly string[])[], isHeader: Heade
   if (!header) return null;
   // Two tables pasted together repeat their header.
   const headings = header.cells.map((cell) => cell.toLowerCase());
-  const repeatsHeader = (cells: string[]): boolean => cells.every((cell, at) => cell.toLowerCase() === headings[at]);
-  return { header, rows: all.slice(header.line).filter(({ cells }) => !cells.every(isBlank) && !repeatsHeader(cells)) };
+  const repeatsHeader = (cells: readonly string[]): boolean =>
+    cells.every((cell, at) => cell.toLowerCase() === headings[at]);
+  const isRow = ({ cells }: TableRow): boolean => !cells.every(isFiller) && !repeatsHeader(cells);
+  return { header, rows: all.slice(header.line).filter(isRow) };
 }
 
 /** Reads delimited text as people save it, split by the separator that makes a header appear. `file` is for messages. */

@@ -24,7 +24,7 @@ export function dotKey({ x, y }: Point): string {
 export function parseCalibrationCsv(bytes: Buffer, csv: string): CalibrationRow[] {
   const table = readColumns(bytes, csv, ['file', 'x', 'y']).map(({ line, values }) => {
     const share = (column: 'x' | 'y'): number => {
-      const [, digits = 'NaN', percent] = DECIMAL.exec(values[column]) ?? [];
+      const [, digits = 'NaN', percent] = DECIMAL.exec(values[column].normalize('NFKC')) ?? [];
       const value = Number(digits.replace(',', '.')) / (percent ? 100 : 1);
       if (value >= 0 && value <= 1) return value;
       const remedy = 'Give a number from 0 to 1: a share of the screen, not pixels.';

@@ -2,13 +2,14 @@ import { readdir, readFile, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { type Unzipped, unzipSync } from 'fflate';
 import { findTable, type HeaderTest, readColumns, type Table, tableIn } from '../../protocol/table.ts';
+import { uploadBytes } from '../../protocol/upload-limits.ts';
 import { UserError } from '../../protocol/user-error.ts';
 import { type ColumnMapping, columnNamed, idColumns, namesPeople } from './columns.ts';
 import { type Roster, rosterFrom } from './roster.ts';
 
 const MEGABYTE = 2 ** 20;
 /** Twice the largest university's roll, with a gradebook's columns. */
-export const ROSTER_LIMITS = { rows: 100_000, bytes: 32 * MEGABYTE, unpackedBytes: 128 * MEGABYTE } as const;
+export const ROSTER_LIMITS = { rows: 100_000, bytes: uploadBytes.roster, unpackedBytes: 128 * MEGABYTE } as const;
 const ONEROSTER_PART = /^(users|roles)\.csv$/i;
 const WORKBOOK_PART = /^xl\/.*\.(xml|rels)$/;
 

@@ -38,6 +38,16 @@ function idProblem(id: string, heading: string): string | undefined {
   if (/^#(N\/A|REF!|VALUE!|NAME\?)|^(n\/a|null)$/i.test(id)) return `${id} is not a student ID. Fill in the real one.`;
 }
 
+/** "North" and "north." are one group, or its error rates would be reported in two halves. */
+function firstSpellings(): (group: string) => string {
+  const spellings = new Map<string, string>();
+  return (group) => {
+    const key = group.normalize('NFKC').toLowerCase().replace(/\.$/, '');
+    if (!spellings.has(key)) spellings.set(key, group);
+    return spellings.get(key) ?? group;
+  };
+}
+
 /** The candidates in a table whose header has a column of IDs. */
 export function rosterFrom(table: Table, chosen: ColumnMapping = {}): Roster {
   const { header, rows } = table;
@@ -52,6 +62,7 @@ export function rosterFrom(table: Table, chosen: ColumnMapping = {}): Roster {
   const seen = new Map<string, { row: number; candidate: Candidate }>();
   const problems: RosterProblem[] = [];
   const skippedRows: number[] = [];
+  const spellGroup = firstSpellings();
 
   for (const entry of rows) {
     const { line: row, cells } = entry;
@@ -70,7 +81,7 @@ export function rosterFrom(table: Table, chosen: ColumnMapping = {}): Roster {
       skippedRows.push(row);
       continue;
     }
-    const [group, photo] = [cell('group'), cell('photo').replaceAll('\\', '/')];
+    const [group, photo] = [spellGroup(cell('group')), cell('photo').replaceAll('\\', '/')];
     const key = idKey(studentId);
     const earlier = seen.get(key);
     const repeat = earlier?.candidate.name === name;

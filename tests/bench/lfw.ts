@@ -1,10 +1,9 @@
-/** LFW's 6,000 pairs through `invigil verify`'s own code. Folds 1 to 5 were tuned on; 6 to 10 were not. */
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { photoProgress } from '../../cli/photo-progress.ts';
-import { verifyPairs } from '../../hub/identity/verify.ts';
+/** LFW's 6,000 pairs, scored as `invigil verify` scores them. Folds 1 to 5 were tuned on; 6 to 10 were not. */
+import { readFileSync } from 'node:fs';
+import { compare } from '../../hub/identity/decisions.ts';
+import { Scorer } from '../../hub/identity/scorer.ts';
 import { restrictedDataPath } from '../support/data.ts';
+import { embedded } from './support/embedded.ts';
 import { countWithInterval } from './support/statistics.ts';
 
 interface Scored {
@@ -23,23 +22,18 @@ const pairs = readFileSync(restrictedDataPath('lfw', 'pairs.txt'), 'utf8')
   .slice(1)
   .map((line) => line.trim().split('\t'));
 
-const folder = mkdtempSync(join(tmpdir(), 'invigil-lfw-'));
-const rows = pairs.map(
-  ([name, first, third, fourth]) => `"${photo(name, first)}","${fourth ? photo(third, fourth) : photo(name, third)}"`,
-);
-writeFileSync(join(folder, 'pairs.csv'), ['reference,probe', ...rows].join('\n'));
-const scored: Scored[] = [];
-for await (const { score, decision } of verifyPairs(join(folder, 'pairs.csv'), undefined, photoProgress())) {
-  const at = scored.length;
+const rows = pairs.map(([name, first, third, fourth]) => [
+  photo(name, first),
+  fourth ? photo(third, fourth) : photo(name, third),
+]);
+const faces = await embedded(rows.flat());
+const scorer = new Scorer();
+const scored = rows.map((row, at): Scored => {
+  const [a, b] = row.map((path) => faces.get(path)).map((face) => face && scorer.template([face]));
   // A pair with no face counts as "different", and so as an error where it is not.
-  scored.push({
-    fold: 1 + Math.floor(at / PAIRS_A_FOLD),
-    same: pairs[at].length === 3,
-    score: score ?? -Infinity,
-    decision,
-  });
-}
-rmSync(folder, { recursive: true });
+  const comparison = a && b ? compare(scorer, a, b) : { score: -Infinity, decision: 'no-face' };
+  return { fold: 1 + Math.floor(at / PAIRS_A_FOLD), same: pairs[at].length === 3, ...comparison };
+});
 
 function bestThreshold(training: readonly Scored[]): number {
   const rising = training.toSorted((a, b) => a.score - b.score);

@@ -30,6 +30,7 @@ it.each<[string, string, BufferEncoding?]>([
     '\ufeffStudent,ID,SIS User ID,Lab\n,,,Manual\n  Points Possible,,,9\nAïcha Koné,7,00123,1\nLi Chen,8,00124,2\n"Student, Test",9,,',
   ],
   ['IDs kept as text', 'STUDENT_NO|Full name\n="00123"|Aïcha  Kone\u0301\n\'00124|Li Chen'],
+  ['a pasted code block', '```csv\nid,name\n00123,Aïcha Koné\n00124,Li Chen\n```\n'],
   ['an unused ID column', 'ID number,username,firstname,lastname\n,00123,Aïcha,Koné\n,00124,Li,Chen'],
 ])('reads %s', async (_, text, encoding) => {
   expect(await parse(text, encoding)).toMatchObject({ candidates: CLASS, problems: [] });
@@ -38,6 +39,11 @@ it.each<[string, string, BufferEncoding?]>([
 it('keeps a group and a photo, and no other column', async () => {
   const { candidates } = await parse('id,name,email,Group,Photo file\n1,Li Chen,li@example.org,B,photos\\1.jpg');
   expect(candidates).toEqual([{ studentId: '1', name: 'Li Chen', group: 'B', photo: 'photos/1.jpg' }]);
+});
+
+it('takes a group in another letter case for the same one', async () => {
+  const { candidates } = await parse('id,group\n1,North\n2,NORTH.\n3,North east');
+  expect(candidates.map(({ group }) => group)).toEqual(['North', 'North', 'North east']);
 });
 
 it('takes the columns that it is told to', async () => {
