@@ -69,9 +69,13 @@ export async function startSeatSide({ endpoint, identity, ...options }: SeatSide
   }
 
   /** Asks until the seconds wanted have left the seat's memory. */
-  async function isSealed({ id: attempt, seat }: Attempt, flagId: string): Promise<boolean> {
-    const askedMs = performance.now();
-    for (let secondsAgo = 0; secondsAgo < manualFlagSeconds; secondsAgo = (performance.now() - askedMs) / 1000) {
+  async function isSealed({ id: attempt, seat }: Attempt, flagId: string, ageSeconds: number): Promise<boolean> {
+    const raisedAt = performance.now() / 1000 - ageSeconds;
+    for (
+      let secondsAgo = ageSeconds;
+      secondsAgo < manualFlagSeconds;
+      secondsAgo = performance.now() / 1000 - raisedAt
+    ) {
       const answer = await exchange.ask(seat, 'seal-recent', {
         attempt,
         flagId,
@@ -84,21 +88,32 @@ export async function startSeatSide({ endpoint, identity, ...options }: SeatSide
     return false;
   }
 
+  function sealRecent(attempt: Attempt, { id, flagId }: RaisedFlag, ageSeconds = 0): void {
+    isSealed(attempt, flagId, ageSeconds)
+      .then((sealed) => {
+        const flag = records.flags.get(id);
+        if (flag && !sealed && !flag.plainClip)
+          records.cases.loseClip(flag, 'the seat did not hand over its last seconds in time');
+      })
+      .catch((error: unknown) => closing.signal.aborted || onFault('record a missing clip', error));
+  }
+
+  // The last run may have ended between committing a flag by hand and telling its seat.
+  for (const attempt of records.sittings.attemptsUnderWay()) {
+    for (const { id, attempt: owner, reported, plainClip } of records.flags.ofCandidate(attempt.candidate)) {
+      if (owner !== attempt.id || reported.kind !== 'manual' || plainClip) continue;
+      if (records.cases.timeline(id).some(({ event }) => event === 'clip-lost' || event === 'expired')) continue;
+      sealRecent(attempt, { id, flagId: reported.id }, Math.max(0, Date.now() / 1000 - (reported.end ?? 0)));
+    }
+  }
+
   return {
     port: broker.port,
     review: broker.review,
     exchange,
     clocks,
     sendAssignment,
-    sealRecent(attempt, { id, flagId }): void {
-      isSealed(attempt, flagId)
-        .then((sealed) => {
-          const flag = records.flags.get(id);
-          if (flag && !sealed && !flag.plainClip)
-            records.cases.loseClip(flag, 'the seat did not seal its last seconds');
-        })
-        .catch((error: unknown) => closing.signal.aborted || onFault('record a missing clip', error));
-    },
+    sealRecent,
     async close(): Promise<void> {
       closing.abort();
       exchange.abandon();
