@@ -85,6 +85,7 @@ export type KioskView =
       readonly advice: SeatingAdvice;
       readonly canStart: boolean;
       readonly setback: Setback | null;
+      readonly identity: IdentityWatch;
       readonly plainPicture: string | null;
     }
   | { readonly step: 'dots'; readonly dot: Dot }

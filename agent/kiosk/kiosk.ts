@@ -36,6 +36,7 @@ export function viewOf(flow: Flow, { status, identity, clipsShowEyes, guide, ava
       return {
         step: 'seating',
         setback: flow.setback,
+        identity,
         advice: guide?.advice ?? (status.state === 'camera-fault' ? 'no-camera' : 'starting'),
         canStart: guide?.faceFound ?? false,
         plainPicture: guide?.plainJpeg.toString('base64') ?? null,

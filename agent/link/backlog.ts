@@ -84,7 +84,7 @@ export class Backlog {
     ].find(Boolean);
     if (fault && !this.#isShortOfDisk) {
       this.#events.onProblem(
-        `Cannot save to ${this.#folder} (${fault}), so a restart would lose evidence. Free some disk.`,
+        `The disk under ${this.#folder} is full (${fault}), so a restart would lose evidence. Free some room.`,
       );
     }
     this.#isShortOfDisk = fault !== undefined;

@@ -85,7 +85,7 @@ export class CandidateKiosk extends LitElement {
       case 'seat-code':
         return seatCodeScreen(view, send);
       case 'seating':
-        return seatingScreen(view, () => this.#start(), this.#fullScreenRefused);
+        return seatingScreen(view, send, () => this.#start(), this.#fullScreenRefused);
       case 'result':
         return resultScreen(view, () => send({ type: 'continue' }));
       case 'ready':

@@ -2,7 +2,12 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { button, mirror, note, picture, type Send, type View } from './parts.ts';
 import { adviceWording, gradeWording, type Message, setbackWording } from './wording.ts';
 
-export function seatingScreen(view: View<'seating'>, start: () => void, fullScreenRefused: boolean): TemplateResult {
+export function seatingScreen(
+  view: View<'seating'>,
+  send: Send,
+  start: () => void,
+  fullScreenRefused: boolean,
+): TemplateResult {
   const tone = view.advice === 'well-seated' ? 'good' : 'warning';
   const { title, detail } = view.setback
     ? setbackWording[view.setback]
@@ -19,6 +24,7 @@ export function seatingScreen(view: View<'seating'>, start: () => void, fullScre
       </p>
       ${button('Start calibration', start, 'primary', view.canStart)}
       ${fullScreenRefused ? html`<p role="alert">The browser refused full screen. Ask the invigilator.</p>` : nothing}
+      ${view.identity === 'rechecked' ? withdrawal(send) : nothing}
     </section>
   </main>`;
 }

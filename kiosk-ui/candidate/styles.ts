@@ -53,7 +53,7 @@ export const checkInStyles = css`
   .actions { display: flex; flex-wrap: wrap; gap: 12px; }
   .actions .quiet { padding: 0 12px; text-decoration: underline; text-underline-offset: 4px; }
   section .ways-out { margin: -8px -12px; }
-  section:has(.ways-out) { gap: 14px; }
+  section:has(details), section:has(.ways-out) { gap: 14px; }
   section:has(.ways-out) .note { min-height: 88px; }
 
   .notice { display: grid; gap: 8px; max-width: 1200px; }
@@ -84,6 +84,7 @@ export const checkInStyles = css`
   .cue svg { width: 96px; fill: none; stroke: var(--accent); stroke-width: 2; stroke-linecap: round; stroke-linejoin: round; }
   .turn-left svg, .look-left svg { transform: scaleX(-1); }
   .look-left svg, .look-right svg { stroke: var(--warning); }
+  .cue .lead { margin-top: 8px; }
   .cue progress { width: 120px; accent-color: var(--accent); }
   .target { position: absolute; left: 4%; width: 44px; height: 44px; border: 14px solid var(--warning); border-radius: 50%;
     translate: -50%; }

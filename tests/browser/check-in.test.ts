@@ -141,28 +141,20 @@ describe('check-in', { timeout: 400_000 }, () => {
     expect(held).toMatchObject({
       hold: 'liveness',
       person: specimen,
-      reference: { role: 'photo' },
+      reference: { role: 'on-file' },
       shown: { role: 'check-in' },
     });
     await eventually(() => seat.worker() === undefined);
     hub().admitCheckIn(held.id);
 
-    // Breaking the dots off three times is the quickest way to the ready page.
-    for (let tries = 0; tries < 3; tries++) {
-      await press(page, 'Start calibration');
-      await page.locator('calibration-dots').waitFor();
-      await page.evaluate(() => document.exitFullscreen());
-      await heading(page, /interrupted|without calibration/);
-    }
-    await press(page, 'Continue');
-    await heading(page, 'You are ready');
-    expect(await pictureWidth(page)).toBe(320);
+    await heading(page, 'Get comfortable');
+    await seat.shown('monitoring');
     await page.getByText('Withdraw from the face checks').click();
     await press(page, 'Withdraw my consent');
     await page.getByText('Supervised in person').waitFor();
     expect(await seat.waiting()).toMatchObject({ hold: 'withdrew', shown: null });
-    await seat.shown('monitoring');
-    await page.getByText('Supervised in person').waitFor();
+    await page.getByText('Monitoring', { exact: true }).waitFor();
+    expect(await pictureWidth(page)).toBe(320);
   });
 
   it('supervises in person one who declines or covers their face, and helps one who asks', async (context) => {

@@ -3,6 +3,9 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
+import { newDossier } from '../../agent/checkin/dossier.ts';
+import { admitOffline } from '../../agent/checkin/offline-admission.ts';
+import type { OpenSeat } from '../../agent/link/orders.ts';
 import { isRenewalDue, keepRenewing } from '../../agent/renewal.ts';
 import { inPersonRules } from '../../protocol/checkin.ts';
 import { writeBody } from '../../protocol/checkin-bodies.ts';
@@ -68,23 +71,49 @@ it.runIf(process.platform === 'linux')(
   },
 );
 
-it('holds a withdrawal against a hub that has not heard of it, and sends no crop after it', async () => {
+it('holds a withdrawal through a restart, against a hub that has not heard of it, and sends no crop after it', async () => {
   const centre = await openCentre();
-  const { link, delivered } = await centre.seat();
-  const before = link.assignment as Assignment;
+  const seat = await centre.seat();
+  const before = seat.link.assignment as Assignment;
   await centre.hub.close();
   const { attempt } = before;
   const recheck = { recheck: randomUUID(), attempt, cause: 'random' as const, flags: [], at: 1 };
-  await link.submit('recheck', recheck, writeBody('recheck', { crops: [Buffer.from('crop')] }));
+  void seat.link.submit('recheck', recheck, writeBody('recheck', { crops: [Buffer.from('crop')] }));
+  const inPerson = { ...before, identity: 'in-person', rules: inPersonRules(before.rules) } as const;
+  void seat.link.amendAssignment(inPerson, 'withdraw-consent', { attempt, at: Date.now() / 1000 });
+  expect(seat.link.assignment).toEqual(inPerson);
+  await seat.link.close();
+
+  const { link, delivered } = openLink(seat.credentials, seat.directory);
   const told: unknown[] = [];
   link.on('assignment', (assignment) => told.push(assignment?.identity));
-  const inPerson = { ...before, identity: 'in-person', rules: inPersonRules(before.rules) } as const;
-  await link.amendAssignment(inPerson, 'withdraw-consent', { attempt, at: Date.now() / 1000 });
   expect(link.pending).toBe(1);
-
   await centre.restart();
   await delivered();
   expect([told, link.assignment]).toEqual([['in-person'], inPerson]);
   centre.hub.finishAttempt('A1');
   expect(await once(link, 'assignment')).toEqual([null]);
+});
+
+it('remembers that it is open, and delivers an admission without the hub ahead of its flags', async () => {
+  const centre = await openCentre();
+  const sitting = centre.sitting.id;
+  await centre.hub.openCheckIn({ sitting, seats: ['A1'] });
+  const [code, credentials] = [await centre.hub.offlineCode(sitting), await centre.hub.enrolSeat('A1')];
+  const first = openLink(credentials);
+  await once(first.link, 'assignment');
+  await Promise.all([first.link.close(), centre.hub.close()]);
+
+  const { link, delivered, receipts } = openLink(credentials, first.directory);
+  await once(link, 'assignment');
+  const told: unknown[] = [];
+  link.on('assignment', (assignment) => told.push(assignment?.attempt));
+  const checkIn = { id: randomUUID(), dossier: newDossier({ choice: 'declined', noticeVersion: 1 }, 0) };
+  void admitOffline(link, link.vacancy as OpenSeat, checkIn, { code, studentId: '1', wrongCodes: 0 });
+  const flag = sampleFlag({ kind: 'phone' });
+  link.sendFlag(flag);
+  await centre.restart();
+  await delivered();
+  expect([told, link.vacancy, receipts.map(({ refused }) => refused)]).toEqual([[checkIn.id], null, [null, null]]);
+  expect(centre.hub.records.flags.fromSeat('A1', flag.id)?.attempt).toBe(checkIn.id);
 });
