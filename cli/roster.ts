@@ -1,7 +1,9 @@
 import { Command } from 'commander';
 import { fileProblem } from '../agent/capture/file-problem.ts';
 import type { Roster } from '../hub/roster/roster.ts';
+import type { Sitting } from '../protocol/staff.ts';
 import { UserError } from '../protocol/user-error.ts';
+import { directoryOption } from './hub-options.ts';
 
 export const ID_COLUMN_OPTION = [
   '--id-column <heading>',
@@ -39,4 +41,48 @@ rosterCommand
       const [{ row, message }] = blocking;
       throw new UserError(`${JSON.stringify(file)} has rows to mend (${blocking.length}). Row ${row}: ${message}`);
     }
+  });
+
+function chooseSitting(sittings: readonly Sitting[], wanted: string): Sitting {
+  const fitting = sittings.filter(({ id, title }) => id === wanted || title === wanted);
+  if (fitting.length === 1) return fitting[0];
+  if (fitting.length === 0) {
+    throw new UserError(`There is no sitting ${JSON.stringify(wanted)}. Create it in the console, or check its title.`);
+  }
+  const ids = fitting.map(({ id }) => id).join(', ');
+  throw new UserError(`Several sittings have that title. Give one of their ids, newest first: ${ids}`);
+}
+
+interface ImportOptions {
+  sitting: string;
+  directory: string;
+  replace?: boolean;
+  idColumn?: string;
+  json?: boolean;
+}
+
+rosterCommand
+  .command('import')
+  .description("put a roster's candidates on a sitting, all or none; a running hub takes them up at once")
+  .argument('<file>', 'a CSV, TSV or xlsx file, or a OneRoster zip or folder')
+  .requiredOption('--sitting <title>', "the sitting's title or id")
+  .option('--replace', "take whoever is not in the file off the sitting's roster")
+  .option(...ID_COLUMN_OPTION)
+  .option('--json', 'print the result as JSON')
+  .addOption(directoryOption())
+  .action(async (file: string, { sitting: wanted, directory, replace, idColumn, json }: ImportOptions) => {
+    const roster = await openRoster(file, idColumn);
+    const { withRecords } = await import('../hub/init.ts');
+    const { theCommandLine } = await import('../hub/audit/events.ts');
+    const { importRoster } = await import('../hub/checkin/roster-import.ts');
+    const outcome = await withRecords(directory, (records) => {
+      const sitting = chooseSitting(records.sittings.all(), wanted).id;
+      return importRoster(records, theCommandLine, { sitting, replace }, roster);
+    });
+    const { added, kept, removed, renamed } = outcome;
+    const lines = [
+      `Added: ${added}. Listed already: ${kept}. Removed: ${removed}.`,
+      ...renamed.map((studentId) => `${studentId} had another name, and now has this file's.`),
+    ];
+    console.log(json ? JSON.stringify(outcome) : lines.join('\n'));
   });

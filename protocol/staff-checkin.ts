@@ -21,9 +21,6 @@ export type Hold =
 /** `portrait` is from a card, and `recheck` is the latest face that was a mismatch. */
 export type CaptureRole = 'portrait' | 'reception' | 'check-in' | 'recheck';
 
-/** Of a zip of photos, which the hub holds in memory. `invigil cohort import` takes more. */
-export const uploadBytes = 256 * 2 ** 20;
-
 const { studentId } = candidateDetailsSchema.shape;
 
 export const checkInStaffRequests = {
@@ -40,6 +37,7 @@ export const checkInStaffRequests = {
   removePhotos: z.object({ studentId, capturesOnly: z.boolean() }),
 };
 export type OpeningOptions = z.input<typeof checkInStaffRequests.open>;
+export type Accommodating = z.input<typeof checkInStaffRequests.accommodate>;
 export type Naming = z.input<typeof checkInStaffRequests.name>;
 export type Admitting = z.input<typeof checkInStaffRequests.admit>;
 
@@ -70,18 +68,40 @@ export interface WaitingCheckIn extends FacePair, OpenBox {
   sameFaceAt: string | null;
 }
 
-export interface CheckInRoom {
-  sittings: (Sitting & { listed: number; withPhoto: number; admitted: number })[];
-  open: OpenBox[];
-  closedSeats: string[];
+/** Seated now, with a proxy case that nobody has decided. */
+export interface StandIn extends FacePair {
+  caseId: string;
+  reason: string;
+}
+
+/** All that needs an invigilator, the longest waiting first. */
+export interface Calls {
   waiting: WaitingCheckIn[];
-  /** Seated now, with a proxy case that nobody has decided. */
-  standIns: (FacePair & { reason: string })[];
+  standIns: StandIn[];
+}
+
+export interface SittingProgress extends Sitting {
+  listed: number;
+  withPhoto: number;
+  admitted: number;
+}
+
+export interface CheckInRoom {
+  sittings: SittingProgress[];
+  open: (OpenBox & { state: 'free' | 'checking-in' | 'needs-invigilator' | 'taken' })[];
+  closedSeats: string[];
 }
 
 export interface RosterEntry extends Candidate {
   studentId: string;
   detectorsOff: z.infer<typeof rulesSchema>['detectorsOff'];
+}
+
+export interface RosterView {
+  sitting: SittingProgress;
+  /** The first of those that fit the search, of whom there are `found`. */
+  entries: (RosterEntry & { onFile: 'photo' | 'none' | 'declined'; seat: string | null; finished: boolean })[];
+  found: number;
 }
 
 export interface RosterImport {
@@ -108,7 +128,9 @@ export interface CohortJob {
   failed: boolean;
   /** Once it has ended, its outcome. */
   progress: string;
+  /** The first of them, of `rejectedCount`. */
   rejected: { file: string; why: string }[];
+  rejectedCount: number;
 }
 
 export type GroupErrors = { group: string } & Record<
@@ -116,10 +138,17 @@ export type GroupErrors = { group: string } & Record<
   { errors: number; of: number }
 >;
 
+export interface TrainingSummary {
+  trainedMs: number;
+  people: number;
+  /** On held-out photos. `used` is as that training left it. */
+  verifiers: { name: string; used: boolean; groups: readonly GroupErrors[] }[];
+}
+
 export interface CohortView {
   survey: CohortSurvey;
   inUse: { embedder: string | null; head: boolean; classifier: string | null };
   job: CohortJob | null;
-  /** From the last training, on held-out photos. */
-  verifiers: { name: string; used: boolean; groups: readonly GroupErrors[] }[];
+  /** The last that was started from the console. */
+  training: TrainingSummary | null;
 }

@@ -117,7 +117,7 @@ export class Admissions {
       return waiting;
     }
     if (was.step !== 'admitted') return this.startAttempt(checkIn, candidate, Date.now());
-    this.announce(id);
+    this.applyAccommodations(sitting, candidate);
     return checkIns.save(checkIn);
   }
 
@@ -140,6 +140,17 @@ export class Admissions {
     checkIns.save(checkIn, { consent, watch: 'in-person', hold: checkIn.hold ?? 'withdrew', sinceMs: atMs });
     audit.record(theSeat(checkIn.seat), 'consent-withdrawn', { subject: checkIn.id, candidate });
     this.announce(checkIn.id);
+  }
+
+  /** Brings their attempt under way in the sitting into line with the roster's accommodations. */
+  applyAccommodations(sitting: string, candidate: string): void {
+    const { sittings, rosters } = this.#records;
+    const detectorsOff = rosters.entries(sitting, candidate)[0]?.detectorsOff ?? [];
+    for (const attempt of sittings.attemptsOf(candidate)) {
+      if (attempt.sitting !== sitting || attempt.finishedMs !== null) continue;
+      sittings.setRules(attempt.id, { ...attempt.rules, detectorsOff });
+      this.announce(attempt.id);
+    }
   }
 
   /** Call it before the transaction that needs the seat. */

@@ -1,4 +1,4 @@
-import type { Admitting, Naming, OpeningOptions, WaitingCheckIn } from '../../protocol/staff-checkin.ts';
+import type { Accommodating, Admitting, Naming, OpeningOptions, WaitingCheckIn } from '../../protocol/staff-checkin.ts';
 import type { CohortDesk } from './cohort-desk.ts';
 import type { Invigilation } from './invigilation.ts';
 
@@ -14,6 +14,8 @@ export interface NewCandidate {
 export interface CheckInDesk {
   /** Puts them on the sitting's roster, and their photos on file. Returns a line for each photo that was rejected. */
   addCandidates(sitting: string, candidates: readonly NewCandidate[], actor?: string): Promise<string[]>;
+  /** Switches detectors off for one candidate, at once if they are seated. */
+  accommodate(sitting: string, accommodating: Accommodating, actor?: string): void;
   /** The boxes stay open, for one candidate after another, until they are closed. */
   openCheckIn(options: OpeningOptions, actor?: string): Promise<void>;
   closeCheckIn(seats: readonly string[], actor?: string): void;
@@ -24,7 +26,7 @@ export interface CheckInDesk {
   nameCheckIn(id: string, naming: Naming, actor?: string): void;
   admitCheckIn(id: string, admitting?: Admitting, actor?: string): void;
   clearCheckIn(id: string, actor?: string): void;
-  /** Opens a proxy case on a provisional admission. */
+  /** Lets them sit, and opens a proxy case for an officer. */
   referCheckIn(id: string, reason: string, actor?: string): void;
   readonly invigilation: Pick<Invigilation, 'standIns' | 'picture'>;
   readonly cohort: CohortDesk;

@@ -11,7 +11,7 @@ import type { Records } from '../records.ts';
 import { idKey } from '../roster/candidate.ts';
 import { scrub } from '../store/scrub.ts';
 import type { Examiner } from './examiner.ts';
-import { setAsideKind } from './photos-on-file.ts';
+import { setAsideDeclined, setAsideKind } from './photos-on-file.ts';
 
 /** As many as anyone will read on a page. `invigil cohort` prints them all. */
 const listedAtMost = 200;
@@ -25,7 +25,6 @@ export class CohortDesk {
   #job: CohortJob | null = null;
   #work: Promise<void> = Promise.resolve();
   #survey: { revision: string; done: Promise<CohortSurvey> } | undefined;
-  #report: TrainingReport | undefined;
 
   constructor(records: Records, examiner: Examiner, onFault: (doing: string, error: unknown) => void) {
     this.#records = records;
@@ -34,12 +33,16 @@ export class CohortDesk {
   }
 
   async view(): Promise<CohortView> {
-    const { faceStore } = this.#records;
+    const { faceStore, settings } = this.#records;
+    const report = settings.get('training-report');
     const { own, trained } = faceStore.setup();
     const [job, revision] = [this.#job && { ...this.#job }, faceStore.revision()];
     // A survey compares everyone with everyone, so it is not repeated for each photo of an import.
     if (!this.#survey || (this.#survey.revision !== revision && !job?.running)) {
       this.#survey = { revision, done: surveyFaces(this.#records) };
+      this.#survey.done.catch(() => {
+        this.#survey = undefined;
+      });
     }
     return {
       survey: await this.#survey.done,
@@ -49,7 +52,13 @@ export class CohortDesk {
         classifier: trained?.classifier?.kind ?? null,
       },
       job,
-      verifiers: this.#report?.verifiers.map(({ name, used, groups }) => ({ name, used, groups })) ?? [],
+      training: report
+        ? {
+            trainedMs: report.trainedMs,
+            people: report.people,
+            verifiers: report.verifiers.map(({ name, used, groups }) => ({ name, used, groups })),
+          }
+        : null,
     };
   }
 
@@ -61,7 +70,9 @@ export class CohortDesk {
         this.#closing.signal.throwIfAborted();
         job.progress = `Photo ${done} of ${total}`;
       };
-      const { added, rejected, withoutPhoto } = await importPhotos(this.#records, source, roster, { step });
+      const importing = importPhotos(this.#records, source, roster, { step });
+      const { added, rejected, withoutPhoto } = await importing.finally(() => setAsideDeclined(this.#records));
+      job.rejectedCount = rejected.length;
       job.rejected = rejected.slice(0, listedAtMost).map(({ file, reason }) => ({ file, why: IMPORT_WORDS[reason] }));
       const counts = `Photos added: ${added}. Rejected: ${rejected.length}.`;
       this.#records.audit.record(actor, 'photos-imported', { note: counts });
@@ -75,7 +86,7 @@ export class CohortDesk {
         job.progress = line;
       };
       const { report } = await trainCentre(this.#records.faceStore, onProgress);
-      this.#report = report;
+      this.#records.settings.set('training-report', { ...report, trainedMs: Date.now() });
       const used = [...report.verifiers, ...report.classifiers].filter(({ used }) => used).map(({ name }) => name);
       const words = `Trained on ${report.people} people. In use: ${used.join('; ')}.`;
       this.#records.audit.record(actor, 'faces-trained', { note: words });
@@ -84,8 +95,9 @@ export class CohortDesk {
   }
 
   report(): TrainingReport {
-    if (this.#report) return this.#report;
-    throw new UserError('Nothing has been trained since the hub started. Train first.');
+    const report = this.#records.settings.get('training-report');
+    if (!report) throw new UserError('Nothing has been trained from the console. Train first.');
+    return report;
   }
 
   /** Files a picture from each finished attempt whose candidate agreed to that, unless a re-check doubted them. */
@@ -127,12 +139,13 @@ export class CohortDesk {
 
   async close(): Promise<void> {
     this.#closing.abort();
-    await Promise.allSettled([this.#work, this.#survey?.done]);
+    // Training takes minutes and stores nothing until its end, so it is not waited for.
+    await Promise.allSettled([this.#job?.kind === 'import' && this.#work, this.#survey?.done]);
   }
 
   #begin(kind: CohortJob['kind'], work: (job: CohortJob) => Promise<string>): void {
     if (this.#job?.running) throw new UserError(`The ${this.#job.kind} is still going on. Wait for it to end.`);
-    const job: CohortJob = { kind, running: true, failed: false, progress: 'Starting', rejected: [] };
+    const job: CohortJob = { kind, running: true, failed: false, progress: 'Starting', rejected: [], rejectedCount: 0 };
     const fail = (error: unknown): string => {
       job.failed = true;
       if (error instanceof UserError) return error.message;

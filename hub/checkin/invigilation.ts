@@ -4,6 +4,7 @@ import {
   checkInStaffRequests,
   type FacePair,
   type Naming,
+  type StandIn,
   type WaitingCheckIn,
 } from '../../protocol/staff-checkin.ts';
 import { UserError } from '../../protocol/user-error.ts';
@@ -15,8 +16,6 @@ import type { Capture } from './captures.ts';
 import type { CheckIn } from './check-in-store.ts';
 import { photoOnFile } from './photos-on-file.ts';
 import { whoIs } from './steps.ts';
-
-const pictureOf = (face: Capture | undefined): FacePair['shown'] => (face ? { id: face.id, role: face.role } : null);
 
 /** What invigilators see of check-ins, and do about them. */
 export class Invigilation {
@@ -30,16 +29,16 @@ export class Invigilation {
 
   /** Longest wait first. */
   waiting(): WaitingCheckIn[] {
-    const { checkIns, captures } = this.#records;
+    const { checkIns, sittings } = this.#records;
     return checkIns.held().flatMap((checkIn) => {
       const { id, sitting, seat, desk, sinceMs, hold, step, candidate, consent, liveness, sameFaceAt } = checkIn;
       if (!hold || this.#admissions.hasLapsed(checkIn)) return [];
-      const best = (role: Capture['role']): FacePair['shown'] => pictureOf(captures.of(id, role)[0]);
+      // Nobody needs to watch a seat that has been left.
+      if (hold === 'withdrew' && sittings.attempt(id)?.finishedMs) return [];
       return {
         ...{ id, sitting, seat, desk, sinceMs, hold, sameFaceAt },
         person: this.#personOf(candidate),
-        reference: best('reception') ?? photoOnFile(this.#records, candidate ?? '') ?? best('portrait'),
-        shown: best('check-in'),
+        ...this.#facesAtCheckIn(id, candidate),
         provisional: step === 'admitted' && hold !== 'withdrew',
         consent: consent?.choice ?? null,
         liveness: liveness?.outcome ?? null,
@@ -48,15 +47,17 @@ export class Invigilation {
     });
   }
 
-  standIns(): (FacePair & { reason: string })[] {
-    const { flags, captures } = this.#records;
-    const latest = new Map(flags.undecidedProxies().map((flag) => [flag.attempt, flag]));
-    return [...latest].map(([id, { seat, candidate, reported, standing }]) => ({
-      ...{ id, seat, sinceMs: standing.sinceMs, reason: reported.reason },
-      person: this.#personOf(candidate),
-      reference: pictureOf(captures.of(id, 'check-in')[0]),
-      shown: pictureOf(captures.of(id, 'recheck')[0]),
-    }));
+  /** The faces are the two that were doubted: at a re-check, or else at check-in. */
+  standIns(): StandIn[] {
+    const latest = new Map(this.#records.flags.undecidedProxies().map((flag) => [flag.attempt, flag]));
+    return [...latest].map(([id, { id: caseId, seat, candidate, reported, standing }]) => {
+      const later = this.#best(id, 'recheck');
+      return {
+        ...{ id, caseId, seat, sinceMs: standing.sinceMs, reason: reported.reason },
+        person: this.#personOf(candidate),
+        ...(later ? { reference: this.#best(id, 'check-in'), shown: later } : this.#facesAtCheckIn(id, candidate)),
+      };
+    });
   }
 
   /** Only a face that is before invigilators now. */
@@ -92,16 +93,15 @@ export class Invigilation {
   admit(actor: string, id: string, admitting: Admitting): void {
     const { inPerson, note } = checked(checkInStaffRequests.admit, admitting);
     const checkIn = this.#held(id);
-    const person = this.#personOf(checkIn.candidate);
     if (checkIn.hold === 'withdrew') {
       this.clear(actor, id);
       return;
     }
-    if (!person) throw new UserError('Nobody is named yet. Give their student number first.');
+    const candidate = this.#named(checkIn);
     const elsewhere = this.#admissions.seatedElsewhere(checkIn);
     if (elsewhere && !this.#records.sittings.attempt(id)?.finishedMs) this.#admissions.finishAt(elsewhere.seat, actor);
     const watched: CheckIn = inPerson ? { ...checkIn, watch: 'in-person' } : checkIn;
-    this.#admissions.atomically(() => this.#admissions.admit(watched, person.id, actor, note));
+    this.#admissions.atomically(() => this.#admissions.admit(watched, candidate, actor, note));
   }
 
   /** Sends the kiosk back to its notice, or takes note of a withdrawal. */
@@ -119,13 +119,17 @@ export class Invigilation {
     });
   }
 
-  /** Opens a proxy case on a provisional admission. The attempt goes on. */
+  /** They sit the exam, and an officer decides afterwards. Anyone else seated under their number sits on too. */
   refer(actor: string, id: string, reason: string): { attempt: Attempt; flag: RaisedFlag } {
     const { sittings, checkIns, cases, audit } = this.#records;
-    const [checkIn, attempt] = [this.#held(id), sittings.attempt(id)];
-    if (!attempt) throw new UserError('They have not been admitted, so there is no attempt to refer. Admit or clear.');
+    const checkIn = this.#held(id);
+    if (checkIn.desk === 'reception') {
+      throw new UserError('A case needs an attempt, and none begins at reception. Have them check in at a seat.');
+    }
     return this.#admissions.atomically(() => {
-      checkIns.save(checkIn, { hold: null });
+      if (checkIn.step === 'admitted') checkIns.save(checkIn, { hold: null });
+      else this.#admissions.admit(checkIn, this.#named(checkIn), actor, 'referred to an officer');
+      const attempt = sittings.attempt(id) as Attempt;
       const flag = cases.raiseProxy(attempt, 'An invigilator could not confirm who was admitted');
       cases.note(flag.id, actor, 'noted', null, reason);
       audit.record(actor, 'flagged-by-hand', { subject: flag.id, candidate: attempt.candidate, note: reason });
@@ -145,6 +149,22 @@ export class Invigilation {
     const checkIn = this.#records.checkIns.get(id);
     if (checkIn?.hold && !this.#admissions.hasLapsed(checkIn)) return checkIn;
     throw new UserError('That check-in is no longer waiting. Someone may have dealt with it; look at the list again.');
+  }
+
+  #named({ candidate }: CheckIn): string {
+    const person = this.#personOf(candidate);
+    if (!person) throw new UserError('Nobody is named yet. Give their student number first.');
+    return person.id;
+  }
+
+  #best(id: string, role: Capture['role']): FacePair['shown'] {
+    const [face] = this.#records.captures.of(id, role);
+    return face ? { id: face.id, role } : null;
+  }
+
+  #facesAtCheckIn(id: string, candidate: string | null): Pick<FacePair, 'reference' | 'shown'> {
+    const reference = this.#best(id, 'reception') ?? photoOnFile(this.#records, candidate ?? '');
+    return { reference: reference ?? this.#best(id, 'portrait'), shown: this.#best(id, 'check-in') };
   }
 
   #personOf(candidate: string | null): FacePair['person'] {

@@ -16,13 +16,25 @@ export function photoOnFile({ faceStore, vault }: Records, candidate: string): F
 }
 
 /** Deletes every embedding and capture of the candidate, and whatever was trained on them. */
-export function stopMatching({ faceStore, vault, rosters, checkIns, captures }: Records, candidate: string): void {
+export function stopMatching(records: Records, candidate: string): void {
+  const { rosters, checkIns, captures } = records;
   rosters.setDeclined(candidate, true);
   for (const { id } of checkIns.ofCandidate(candidate)) captures.remove(captures.of(id));
+  setAside(records, candidate);
+}
+
+/** A later import must not undo a refusal. */
+export function setAsideDeclined(records: Records): void {
+  const { faceStore, rosters } = records;
+  for (const candidate of rosters.declined()) faceStore.atomically(() => setAside(records, candidate));
+}
+
+function setAside({ faceStore, vault }: Records, candidate: string): void {
   const photos = faceStore.photosOf(candidate);
   for (const photo of photos) {
-    if (photo.source === 'import')
-      vault.put({ candidate, kind: setAsideKind, extension: 'jpg' }, faceStore.cropOf(photo));
+    const crop = faceStore.cropOf(photo);
+    const isKept = vault.list(candidate, setAsideKind).some(({ id }) => vault.read(id)?.equals(crop));
+    if (photo.source === 'import' && !isKept) vault.put({ candidate, kind: setAsideKind, extension: 'jpg' }, crop);
     faceStore.remove(photo);
   }
   if (photos.length > 0) faceStore.saveSetup(faceStore.setup());

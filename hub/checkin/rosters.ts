@@ -87,6 +87,10 @@ export class RosterStore {
     return Boolean(this.#value('SELECT declined FROM enrolments WHERE candidate = ?', candidate));
   }
 
+  declined(): string[] {
+    return this.#database.prepare<[], string>('SELECT candidate FROM enrolments WHERE declined').pluck().all();
+  }
+
   setDeclined(candidate: string, declined: boolean): void {
     const upsert =
       'INSERT INTO enrolments (candidate, declined) VALUES (?, ?) ON CONFLICT DO UPDATE SET declined = excluded.declined';

@@ -1,39 +1,19 @@
 import { roles, staffRequests } from '../../protocol/staff.ts';
-import { type CheckInRoom, checkInStaffRequests as requests, uploadBytes } from '../../protocol/staff-checkin.ts';
+import { type Calls, checkInStaffRequests as requests } from '../../protocol/staff-checkin.ts';
+import { uploadBytes } from '../../protocol/upload-limits.ts';
 import type { Hub } from '../api.ts';
 import { zipSource } from '../identity/photo-source.ts';
 import { reportPage } from '../identity/training/report-page.ts';
-import { parseRoster, ROSTER_LIMITS } from '../roster/roster-file.ts';
+import { parseRoster } from '../roster/roster-file.ts';
 import { type Call, fileResponse, route, type StaffRoute } from '../staff/route.ts';
 import { importRoster } from './roster-import.ts';
+import { checkInRoom, rosterView } from './views.ts';
 
 /** An admin never sees a face. */
 const supervisors = ['invigilator', 'officer'] as const;
 const organisers = ['officer', 'admin'] as const;
-/** A screenful. Whoever wants another candidate types more of the name. */
-const foundAtMost = 100;
 
-function checkInRoom({ hub, account }: Call): CheckInRoom {
-  const { sittings, rosters, openBoxes, boxes, faceStore } = hub.records;
-  const [open, onFile] = [openBoxes.all(), new Set(faceStore.people())];
-  const supervises = account.role !== 'admin';
-  return {
-    sittings: sittings.all().map((sitting) => {
-      const listed = rosters.idsIn(sitting.id);
-      const admitted = new Set(sittings.attemptsIn(sitting.id).map(({ candidate }) => candidate)).size;
-      return { ...sitting, listed: listed.length, withPhoto: listed.filter((id) => onFile.has(id)).length, admitted };
-    }),
-    open,
-    closedSeats: boxes
-      .all()
-      .flatMap(({ seat, revoked }) => (revoked || open.some((box) => box.seat === seat) ? [] : seat)),
-    waiting: supervises ? hub.waitingCheckIns() : [],
-    standIns: supervises ? hub.invigilation.standIns() : [],
-  };
-}
-
-/** How many seats need an invigilator. */
-export const callsForHelp = (hub: Hub): number => hub.waitingCheckIns().length + hub.invigilation.standIns().length;
+export const callsAt = (hub: Hub): Calls => ({ waiting: hub.waitingCheckIns(), standIns: hub.invigilation.standIns() });
 
 const upload = async ({ context }: Call): Promise<[bytes: Uint8Array, file: string]> => [
   new Uint8Array(await context.req.arrayBuffer()),
@@ -41,7 +21,8 @@ const upload = async ({ context }: Call): Promise<[bytes: Uint8Array, file: stri
 ];
 
 export const checkInRoutes: StaffRoute[] = [
-  route('GET', '/check-in', roles, checkInRoom),
+  route('GET', '/check-in', roles, ({ hub }) => checkInRoom(hub.records)),
+  route('GET', '/calls', supervisors, ({ hub }) => callsAt(hub)),
   route('POST', '/check-in/open', roles, async ({ hub, actor, body }) =>
     hub.openCheckIn(await body(requests.open), actor),
   ),
@@ -65,13 +46,9 @@ export const checkInRoutes: StaffRoute[] = [
     code: await hub.offlineCode(param('id'), actor),
   })),
 
-  route('GET', '/sittings/:id/roster', organisers, ({ hub, param, context }) => {
-    const wanted = (context.req.query('search') ?? '').toLowerCase();
-    const entries = hub.records.rosters.entries(param('id'));
-    return entries
-      .filter(({ name, studentId }) => `${name} ${studentId}`.toLowerCase().includes(wanted))
-      .slice(0, foundAtMost);
-  }),
+  route('GET', '/sittings/:id/roster', organisers, ({ hub, param, context }) =>
+    rosterView(hub.records, param('id'), context.req.query('search') ?? ''),
+  ),
   {
     ...route('POST', '/sittings/:id/roster', organisers, async (call) => {
       const { replace, idColumn } = call.context.req.query();
@@ -83,26 +60,18 @@ export const checkInRoutes: StaffRoute[] = [
         roster,
       );
     }),
-    maxBodyBytes: ROSTER_LIMITS.bytes,
+    maxBodyBytes: uploadBytes.roster,
   },
-  route('PUT', '/sittings/:id/accommodations', organisers, async ({ hub: { records }, actor, param, body }) => {
-    const { candidate, detectorsOff } = await body(requests.accommodate);
-    records.database.transaction(() => {
-      records.rosters.accommodate(param('id'), candidate, detectorsOff);
-      records.audit.record(actor, 'accommodations-set', {
-        subject: param('id'),
-        candidate,
-        note: detectorsOff.join(', '),
-      });
-    })();
-  }),
+  route('PUT', '/sittings/:id/accommodations', organisers, async ({ hub, actor, param, body }) =>
+    hub.accommodate(param('id'), await body(requests.accommodate), actor),
+  ),
 
   route('GET', '/cohort', organisers, ({ hub }) => hub.cohort.view()),
   {
     ...route('POST', '/cohort/photos', organisers, async (call) =>
       call.hub.cohort.import(call.actor, zipSource(...(await upload(call)))),
     ),
-    maxBodyBytes: uploadBytes,
+    maxBodyBytes: uploadBytes.photos,
   },
   route('POST', '/cohort/removal', organisers, async ({ hub, actor, body }) => {
     const { studentId, capturesOnly } = await body(requests.removePhotos);

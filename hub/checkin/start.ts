@@ -15,6 +15,7 @@ import { CohortDesk } from './cohort-desk.ts';
 import { Examiner } from './examiner.ts';
 import { Invigilation } from './invigilation.ts';
 import { admitOffline, type CheckInParts, withdrawConsent } from './late-news.ts';
+import { setAsideDeclined } from './photos-on-file.ts';
 import { Rechecks } from './rechecks.ts';
 import { importRoster } from './roster-import.ts';
 import { Steps } from './steps.ts';
@@ -31,7 +32,7 @@ export interface CheckInSide {
   desk: CheckInDesk;
   /** Ends lapsed check-ins, and asks for clips that are owed. Call it every second. */
   tick(): void;
-  /** Files consented captures. Call it every minute. */
+  /** Files consented captures, and sets aside new photos of those who have declined. Call it every minute. */
   tidy(): void;
   /** Call it after an erasure. */
   forget(): void;
@@ -59,7 +60,10 @@ export function startCheckIn({ records, room, seats, finishAttempt, onFault }: C
       admissions.sweep();
       rechecks.chaseClips();
     },
-    tidy: () => examiner.inBackground('file check-in pictures', cohort.fileCaptures()),
+    tidy(): void {
+      setAsideDeclined(records);
+      examiner.inBackground('file check-in pictures', cohort.fileCaptures());
+    },
     forget: () => examiner.forget(),
     close(): Promise<void> {
       examiner.close();
@@ -160,7 +164,17 @@ function openCheckInDesk(parts: CheckInParts, cohort: CohortDesk, seats: SeatSid
       importRoster(records, actor, { sitting }, { candidates, problems: [] });
       const rejections: string[] = [];
       for (const person of candidates) rejections.push(...(await filePhotos(parts, sitting, person)));
+      setAsideDeclined(records);
       return rejections;
+    },
+    accommodate(sitting, accommodating, actor = theHub) {
+      const { candidate, detectorsOff } = checked(checkInStaffRequests.accommodate, accommodating);
+      admissions.atomically(() => {
+        records.rosters.accommodate(sitting, candidate, detectorsOff);
+        admissions.applyAccommodations(sitting, candidate);
+        const note = `Detectors off: ${detectorsOff.join(', ') || 'none'}`;
+        audit.record(actor, 'accommodations-set', { subject: sitting, candidate, note });
+      });
     },
     async openCheckIn(options, actor = theHub) {
       const { sitting, seats: names, desk } = checked(checkInStaffRequests.open, options);

@@ -11,7 +11,7 @@ const defaultInvitationHours = 12;
 
 /** Each act commits together with its audit entry, and only then reaches the room, the seat or the feed. */
 export function openDesk(records: Records, room: Room, seats: SeatSide, proctors: ProctorSide): Desk {
-  const { database, audit, sittings, candidates, invitations, cases, boxes } = records;
+  const { database, audit, sittings, candidates, invitations, cases, boxes, rosters } = records;
   const atomically = <Result>(work: () => Result): Result => database.transaction(work).immediate();
   return {
     attempts: () => room.occupants(),
@@ -21,10 +21,11 @@ export function openDesk(records: Records, room: Room, seats: SeatSide, proctors
         audit.record(actor, 'sitting-created', { subject: sitting.id, note: `${sitting.title} (${sitting.hiding})` });
         return sitting;
       }),
-    seatCandidate({ sitting, seat, candidate: details, detectorsOff }, actor = theHub) {
+    seatCandidate({ sitting, seat, candidate: details, detectorsOff = [] }, actor = theHub) {
       const attempt = atomically(() => {
         const { id: candidate } = candidates.save(details);
-        const attempt = sittings.seat({ sitting, seat, candidate }, detectorsOff);
+        const granted = rosters.entries(sitting, candidate)[0]?.detectorsOff ?? [];
+        const attempt = sittings.seat({ sitting, seat, candidate }, [...new Set([...granted, ...detectorsOff])]);
         audit.record(actor, 'candidate-seated', { subject: attempt.id, candidate, note: `Seat ${seat}` });
         return attempt;
       });

@@ -32,8 +32,10 @@ export class Room {
     for (const attempt of records.sittings.attemptsUnderWay()) this.admit(attempt);
   }
 
+  /** An attempt that has only changed stays monitored. */
   admit(attempt: Attempt): void {
-    this.#occupants.set(attempt.seat, { attempt });
+    const seated = this.#occupants.get(attempt.seat);
+    this.#occupants.set(attempt.seat, { ...(seated?.attempt.id === attempt.id && seated), attempt });
   }
 
   release({ id, seat, sitting }: Attempt): void {

@@ -13,7 +13,7 @@ import { type Account, type Overview, staffRequests } from '../../protocol/staff
 import { UserError } from '../../protocol/user-error.ts';
 import { GuessLimit } from '../access/guess-limit.ts';
 import type { Hub } from '../api.ts';
-import { callsForHelp, checkInRoutes } from '../checkin/routes.ts';
+import { callsAt, checkInRoutes } from '../checkin/routes.ts';
 import { checked } from '../store/checked.ts';
 import { WrongSecret } from '../vault/keyring.ts';
 import { adminRoutes } from './admin-routes.ts';
@@ -113,7 +113,7 @@ export function staffApp({ hub, secure, pagesDirectory, onFault }: StaffAppOptio
   app.get('/api/session', (context) => {
     const account = accountOf(context);
     const referred = account.role === 'officer' ? (hub().records.cases.counts().referred ?? 0) : 0;
-    const calls = account.role === 'admin' ? 0 : callsForHelp(hub());
+    const calls = account.role === 'admin' ? 0 : Object.values(callsAt(hub())).flat().length;
     return context.json({ account, referred, calls, ...hub().health() } satisfies Overview);
   });
   app.delete('/api/session', (context) => {

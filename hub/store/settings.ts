@@ -1,5 +1,6 @@
 import { type Retention, retentionSchema } from '../../protocol/cases.ts';
 import type { Database } from '../../protocol/database.ts';
+import type { TrainingReport } from '../identity/training/contest.ts';
 
 /** Public keys, and the private clip key sealed to the recovery key, in base64. */
 export type CentreKeys = Record<'hubKey' | 'clipKey' | 'recoveryKey' | 'sealedClipKey', string>;
@@ -7,6 +8,8 @@ export type CentreKeys = Record<'hubKey' | 'clipKey' | 'recoveryKey' | 'sealedCl
 interface Values {
   retention: Retention;
   keys: CentreKeys;
+  /** Counts and curves, with no face or name. */
+  'training-report': TrainingReport & { trainedMs: number };
 }
 
 /** What the centre keeps one of. */

@@ -66,6 +66,10 @@ export class SittingStore {
     return { id, sitting, candidate, seat, pseudonym, rules, startedMs, finishedMs: null };
   }
 
+  setRules(attempt: string, rules: Attempt['rules']): void {
+    this.#database.prepare('UPDATE attempts SET rules = ? WHERE id = ?').run(JSON.stringify(rules), attempt);
+  }
+
   finish(attempt: string): void {
     this.#database.prepare('UPDATE attempts SET finished_ms = ? WHERE id = ?').run(Date.now(), attempt);
   }

@@ -12,11 +12,32 @@ export const agreed: Consent = { choice: 'agreed', noticeVersion: 1 };
 export const passed: Liveness = { method: 'turn-and-look', outcome: 'passed' };
 export const plainClip = Buffer.from('The plain seconds of a re-check');
 
-/** Drawings that the embedder tells apart. */
+const [light, dark] = [
+  [250, 220, 205],
+  [70, 45, 35],
+] as const;
+const [black, red] = [
+  [20, 16, 14],
+  [170, 60, 30],
+] as const;
+const [long, bearded] = [
+  { hairstyle: 'long', beard: false, glasses: true },
+  { hairstyle: 'full', beard: true, glasses: false },
+] as const;
+
+/** The stock drawings are much alike. Any two of these are a clear mismatch. */
 export const people = {
-  ada: { studentId: '20240001', name: 'Ada Specimen', look: looks[4] },
-  ben: { studentId: '20240002', name: 'Ben Sample', look: looks[1] },
-  cy: { studentId: '20240003', name: 'Cy Example', look: looks[3] },
+  ada: {
+    studentId: '20240001',
+    name: 'Ada Specimen',
+    look: { ...looks[5], ...long, jaw: 1.2, hair: black, skin: light },
+  },
+  ben: {
+    studentId: '20240002',
+    name: 'Ben Sample',
+    look: { ...looks[1], ...bearded, jaw: 1.2, hair: black, skin: dark },
+  },
+  cy: { studentId: '20240003', name: 'Cy Example', look: { ...looks[4], ...bearded, jaw: 0.8, hair: red, skin: dark } },
 };
 type Person = (typeof people)['ada'];
 

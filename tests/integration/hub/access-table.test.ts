@@ -35,6 +35,7 @@ const rules: Record<string, string[] | 'anyone'> = {
   'DELETE /api/seats/:seat': staff,
   'POST /api/seats/:seat/flag': supervisors,
   'GET /api/check-in': staff,
+  'GET /api/calls': supervisors,
   'POST /api/check-in/open': staff,
   'POST /api/check-in/close': staff,
   'GET /api/faces/:id': supervisors,

@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { zipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
+import { zipSource } from '../../../hub/identity/photo-source.ts';
 import { readSeatClock } from '../../../protocol/clock.ts';
 import { drawCardFace } from '../../../rehearsal/cards/card-face.ts';
 import { Dice } from '../../../rehearsal/chance.ts';
-import { agreed, openCheckInCentre, passed, people } from '../../support/check-in-centre.ts';
+import { agreed, openCheckInCentre, passed, people, photoOf } from '../../support/check-in-centre.ts';
 import { newStaff } from '../../support/staff-client.ts';
 import { eventually, travel } from '../../support/test-centre.ts';
 
@@ -54,7 +56,7 @@ describe('check-in at a seat', () => {
       await centre.box('A2'),
       await newStaff(centre.hub, 'invigilator'),
     ];
-    const waiting = async () => (await staff.json('GET', '/check-in')).waiting;
+    const waiting = async () => (await staff.json('GET', '/calls')).waiting;
     expect(await seat.checkIn(ada, ben)).toMatchObject({ step: 'invigilator' });
     const [call] = await waiting();
     expect(call).toMatchObject({
@@ -90,6 +92,38 @@ describe('check-in at a seat', () => {
     await staff.ok('POST', `/check-ins/${second.id}/admit`, {});
     expect(centre.hub.attempts()).toMatchObject([{ seat: 'A2', candidate: centre.candidateOf(ada) }]);
     expect(centre.kindsHeld(cy)).toEqual([]);
+  });
+
+  it('lets a doubted candidate sit and refers them, without ending the attempt of the same number', async () => {
+    const centre = await openCheckInCentre();
+    const { hub } = centre;
+    const [seat, second, desk] = [await centre.box('A1'), await centre.box('A2'), await centre.box('R', 'reception')];
+    const reason = 'Not the person on the photo';
+    await desk.checkIn(ada, ben);
+    expect(() => hub.referCheckIn(desk.id, reason)).toThrow(/none begins at reception/);
+    await seat.checkIn(ada, ben);
+    hub.referCheckIn(seat.id, reason, 'invigilator');
+    expect(await seat.step()).toBe('admitted');
+    expect(hub.invigilation.standIns()).toMatchObject([
+      { seat: 'A1', reference: { role: 'on-file' }, shown: { role: 'check-in' } },
+    ]);
+    await second.checkIn(ada);
+    hub.referCheckIn(second.id, reason, 'invigilator');
+    expect(hub.attempts().map(({ seat }) => seat)).toEqual(['A1', 'A2']);
+  });
+
+  it('applies accommodations to one who is seated already or by hand, and monitors them throughout', async () => {
+    const centre = await openCheckInCentre();
+    const { hub, sitting } = centre;
+    const seat = await centre.box('A1');
+    await seat.checkIn(ada);
+    seat.keepSending();
+    await eventually(() => expect(hub.attempts()[0].presence.state).toBe('monitoring'));
+    const rules = { detectorsOff: ['movement' as const] };
+    for (const person of [ada, ben]) hub.accommodate(sitting.id, { candidate: centre.candidateOf(person), ...rules });
+    expect(hub.attempts()).toMatchObject([{ rules, presence: { state: 'monitoring' } }]);
+    await eventually(() => expect(seat.link.assignment).toMatchObject({ rules }));
+    expect(hub.seatCandidate({ sitting: sitting.id, seat: 'A2', candidate: ben })).toMatchObject({ rules });
   });
 
   it("trusts a card's portrait only when that card gave the number", async () => {
@@ -163,6 +197,11 @@ describe('consent', () => {
     hub.admitCheckIn(other.id);
     await eventually(() => expect(other.link.assignment).toMatchObject(inPerson));
     expect(centre.kindsHeld(ben)).toEqual(['set-aside-photo']);
+    hub.cohort.import('admin', zipSource(zipSync({ [`${ben.studentId}.jpg`]: await photoOf(ben) }), 'again.zip'));
+    await eventually(async () =>
+      expect((await hub.cohort.view()).job).toMatchObject({ running: false, failed: false }),
+    );
+    expect(hub.records.vault.list(centre.candidateOf(ben))).toMatchObject([{ kind: 'set-aside-photo' }]);
 
     await seat.checkIn(ada, ada, { ...agreed, keepCapture: true });
     for (const _ of [1, 2]) await seat.link.submit('withdraw-consent', { attempt: seat.id, at: readSeatClock().at });

@@ -30,7 +30,7 @@ const invigil = (args: string[], input = '') =>
     ).stdin?.end(input),
   );
 
-it('creates a centre, enrols and revokes a box, and restores a backup of the live hub', async () => {
+it('creates a centre, imports a roster, enrols and revokes a box, and restores a backup of the live hub', async () => {
   const folder = scratchFolder();
   const [directory, restored, backup, box] = ['hub', 'restored', 'backup.age', 'box.json'].map((name) =>
     join(folder, name),
@@ -43,6 +43,20 @@ it('creates a centre, enrols and revokes a box, and restores a backup of the liv
   const hub = await startHub(readCentre(directory));
   onTestFinished(() => hub.close());
   await staffClient(hub).ok('POST', '/session', { name: 'admin', passphrase: /passphrase: (\S+)/.exec(created)?.[1] });
+
+  const [law, roster] = [hub.createSitting({ title: 'Law' }).id, join(folder, 'roster.csv')];
+  const importRoster = (rows: string, ...options: string[]) => {
+    writeFileSync(roster, `Student number;Name\n${rows}`);
+    return invigil(['roster', 'import', roster, '--directory', directory, '--sitting', 'Law', ...options]);
+  };
+  const listed = (id: string) => hub.records.rosters.matcher(law).matchId(id)?.name;
+  await expect(importRoster('007;Zoé\n;No Number')).rejects.toThrow(/^error: Nothing was imported.* Row 3: .*\n$/);
+  expect(listed('007')).toBeUndefined();
+  expect(await importRoster('007;Zoé\n008;Yan')).toBe('Added: 2. Listed already: 0. Removed: 0.\n');
+  expect(listed('008')).toBe('Yan');
+  const replaced = JSON.parse(await importRoster('007;Zoë', '--replace', '--json'));
+  expect(replaced).toEqual({ added: 0, kept: 1, removed: 1, renamed: ['007'] });
+  expect([listed('007'), listed('008')]).toEqual(['Zoë', undefined]);
 
   const token = hub.boxToken('A1');
   await invigil(['enrol', '--out', box], token);
