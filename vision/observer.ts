@@ -40,7 +40,7 @@ export interface ObserverOptions {
 /** While the face is seen the mask only places the shoulders; without it, the mask tells an empty seat. */
 const MASK_PACE: Pace = { following: 4, changing: 1, still: 4 };
 /** Hands are drawn but never flagged, so they may be noticed late. */
-const HANDS_PACE: Pace = { following: 0.4, changing: 1, still: 10 };
+const HANDS_PACE: Pace = { following: 1.1, changing: 0.8, still: 10 };
 /** A phone that is shown for three seconds is seen at least four times. */
 const OBJECTS_PACE: Pace = { following: 0.5, changing: 1, still: 6 };
 

@@ -21,6 +21,14 @@ const SAMPLING: Preprocessing = {
 /** An iris's radius; darkness further out is lashes or spectacle frames. */
 const IRIS_RADIUS_CM = 0.6;
 const CENTRING_STEPS = 2;
+/** How far from the mesh's iris the dark spot is looked for. */
+const SEARCH_CM = { across: 1.2, down: 0.8 };
+
+const CELLS = Array.from({ length: SIDE }, (_, cell) => cell);
+const placeOf = (cell: number): number => (cell + 0.5 - SIDE / 2) * CM_A_CELL;
+const cellsNear = (place: number, reach: number): number[] =>
+  CELLS.filter((cell) => Math.abs(placeOf(cell) - place) < reach);
+const nearness = (squaredCm: number): number => Math.exp(-squaredCm / (2 * IRIS_RADIUS_CM ** 2));
 
 /** One eye's pixels, upright. Places in it are centimetres right of and below its middle. */
 export class EyePatch {
@@ -36,23 +44,26 @@ export class EyePatch {
    * the red plane, in which skin is brightest and reflections from coated lenses are faintest.
    */
   darkestNear(guess: Point): Point {
-    const cells: { x: number; y: number; red: number }[] = [];
-    for (let cell = 0; cell < SIDE * SIDE; cell++) {
-      const x = ((cell % SIDE) + 0.5 - SIDE / 2) * CM_A_CELL;
-      const y = (Math.floor(cell / SIDE) + 0.5 - SIDE / 2) * CM_A_CELL;
-      if (Math.abs(x - guess.x) < 1.2 && Math.abs(y - guess.y) < 0.8) cells.push({ x, y, red: this.planes[cell] });
-    }
-    const skin = Float32Array.from(cells, ({ red }) => red).sort()[Math.floor(0.6 * cells.length)];
+    const columns = cellsNear(guess.x, SEARCH_CM.across);
+    const rows = cellsNear(guess.y, SEARCH_CM.down);
+    const reds = new Float32Array(rows.length * columns.length);
+    let next = 0;
+    for (const row of rows) for (const column of columns) reds[next++] = this.planes[row * SIDE + column];
+    const skin = reds.toSorted()[Math.floor(0.6 * reds.length)];
     let middle = guess;
     for (let step = 0; step < CENTRING_STEPS; step++) {
+      const { x, y } = middle;
+      const columnWeights = columns.map((column) => nearness((placeOf(column) - x) ** 2));
       let [total, across, down] = [0, 0, 0];
-      for (const { x, y, red } of cells) {
-        if (red >= skin) continue;
-        const weight =
-          (skin - red) * Math.exp(-((x - middle.x) ** 2 + 1.5 * (y - middle.y) ** 2) / (2 * IRIS_RADIUS_CM ** 2));
-        total += weight;
-        across += weight * x;
-        down += weight * y;
+      for (let row = 0, cell = 0; row < rows.length; row++) {
+        const rowWeight = nearness(1.5 * (placeOf(rows[row]) - y) ** 2);
+        for (let column = 0; column < columns.length; column++, cell++) {
+          if (reds[cell] >= skin) continue;
+          const weight = (skin - reds[cell]) * rowWeight * columnWeights[column];
+          total += weight;
+          across += weight * placeOf(columns[column]);
+          down += weight * placeOf(rows[row]);
+        }
       }
       if (total > 0) middle = { x: across / total, y: down / total };
     }

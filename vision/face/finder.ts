@@ -5,9 +5,9 @@ import { OnChange, type Pace } from '../scene/on-change.ts';
 import type { Thumbnail } from '../scene/thumbnail.ts';
 import { wholePicture } from '../tensor.ts';
 import type { FaceDetection, FaceDetector } from './detector.ts';
-import { Relighter } from './light.ts';
+import { relight } from './light.ts';
 import type { FaceMesh } from './mesh.ts';
-import { claimToSeat, isSameFace, seatedFaces } from './seat.ts';
+import { claimToSeat, faceSize, isSameFace, seatedFaces } from './seat.ts';
 import { FaceTracker } from './tracker.ts';
 
 export interface FaceModels {
@@ -25,6 +25,8 @@ export interface Faces {
 
 /** Someone who stays for three seconds is seen at least five times. */
 const OTHERS_PACE: Pace = { following: 0.5, changing: 0.5, still: 4 };
+/** A face this much smaller than the candidate's is at another desk, and is looked at again only when things change. */
+const FOLLOWED_SIZE_SHARE = 0.45;
 /** Another face takes over the track when its claim to the seat is this many times stronger. */
 const TAKE_OVER_CLAIM = 1.6;
 /** The usual place of the face follows a settled change of posture in about this many seconds. */
@@ -34,8 +36,9 @@ const USUAL_PLACE_SECONDS = 20;
 export class FaceFinder {
   private readonly models: FaceModels;
   private readonly tracker: FaceTracker;
-  private readonly relighter = new Relighter();
-  private readonly survey = new OnChange<Omit<Faces, 'face'>>(OTHERS_PACE, ({ others }) => others.length > 0);
+  private readonly survey = new OnChange<Omit<Faces, 'face'>>(OTHERS_PACE, ({ own, others }) =>
+    others.some((other) => !own || faceSize(other) > FOLLOWED_SIZE_SHARE * faceSize(own)),
+  );
   private place: (Box & { t: number }) | undefined;
 
   constructor(models: FaceModels, stills: boolean) {
@@ -59,8 +62,7 @@ export class FaceFinder {
     let face = (await this.tracker.follow(frame)) ?? (await this.detectCandidate(frame));
     if (thorough) this.survey.forget();
     const surveyed = await this.survey.get(frame.t, thumbnail, face?.box, async () => {
-      const whole = wholePicture(frame);
-      const found = await this.models.far.detect(this.relighter.relight(frame, whole, whole));
+      const found = await this.models.far.detect(relight(frame, wholePicture(frame)));
       const toBeat = face ? TAKE_OVER_CLAIM * claimToSeat(face.box, frame) : 0;
       const rivals = found.filter((other) => claimToSeat(other, frame) > toBeat);
       face = (await this.startTrack(frame, rivals)) ?? face;
@@ -78,7 +80,7 @@ export class FaceFinder {
     if (face) return face;
     const { width, height } = frame;
     const seat = this.place ?? { x: width / 2, y: height / 2, width: width / 4, height: height / 3 };
-    const relit = this.relighter.relight(frame, seat, wholePicture(frame));
+    const relit = relight(frame, seat);
     return relit === frame ? null : this.startTrack(frame, await this.models.near.detect(relit));
   }
 

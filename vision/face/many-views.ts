@@ -13,9 +13,6 @@ const VIEWS = [
 /** The mirror images of the ten iris points, which the average face lacks. */
 const IRIS_TWINS = [473, 476, 475, 474, 477, 468, 471, 470, 469, 472];
 
-/** The crops of `landmarksFrom` reach this many times as far as the region. */
-export const VIEWS_REACH = 1.1;
-
 function mirrorTwins(): number[] {
   const { points } = loadCanonicalFace();
   const key = (x: number, point: number): string => [x, points[3 * point + 1], points[3 * point + 2]].join();

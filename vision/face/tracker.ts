@@ -3,8 +3,8 @@ import type { Region } from '../geometry.ts';
 import type { Face } from '../observation.ts';
 import { measureEyes } from './eyes.ts';
 import { HeadFitter } from './head-pose.ts';
-import { Relighter } from './light.ts';
-import { ManyViews, VIEWS_REACH } from './many-views.ts';
+import { relight } from './light.ts';
+import { ManyViews } from './many-views.ts';
 import { type FaceMesh, landmarkBounds } from './mesh.ts';
 
 /** MediaPipe's own bar for keeping a track. */
@@ -26,7 +26,6 @@ function resized(region: Region, factor: number): Region {
 export class FaceTracker {
   private readonly mesh: Pick<FaceMesh, 'find'>;
   private readonly fitter = new HeadFitter();
-  private readonly relighter = new Relighter();
   private readonly views: ManyViews | undefined;
   private region: Region | null = null;
 
@@ -52,8 +51,7 @@ export class FaceTracker {
   }
 
   private async measure(picture: Picture, region: Region, tracked: boolean): Promise<Face | null> {
-    const lit = (crop: Region): Picture =>
-      this.relighter.relight(picture, resized(crop, METERED_SHARE), this.views ? resized(crop, VIEWS_REACH) : crop);
+    const lit = (crop: Region): Picture => relight(picture, resized(crop, METERED_SHARE));
     let found = await this.mesh.find(lit(region), region);
     if (found.confidence >= MIN_CONFIDENCE && (!tracked || cropError(region, found.nextRegion) > RECROP_SHARE)) {
       found = await this.mesh.find(lit(found.nextRegion), found.nextRegion);

@@ -1,5 +1,5 @@
 import { type FaceDetection, FaceDetector } from '../face/detector.ts';
-import { Relighter } from '../face/light.ts';
+import { relight } from '../face/light.ts';
 import { FaceMesh } from '../face/mesh.ts';
 import { faceSize, isSameFace } from '../face/seat.ts';
 import { FaceTracker } from '../face/tracker.ts';
@@ -53,7 +53,6 @@ function quarterTurned({ width, height, rgb }: Picture): Picture {
 export class MainFaceFinder {
   readonly #detectors: readonly FaceDetector[];
   readonly #tracker: FaceTracker;
-  readonly #relighter = new Relighter();
 
   private constructor(detectors: readonly FaceDetector[], mesh: FaceMesh) {
     this.#detectors = detectors;
@@ -77,8 +76,7 @@ export class MainFaceFinder {
   }
 
   async #sight(picture: Picture): Promise<Sighting | null> {
-    const whole = wholePicture(picture);
-    const lit = this.#relighter.relight(picture, scaled(whole, 0.5), whole);
+    const lit = relight(picture, scaled(wholePicture(picture), 0.5));
     const detections: FaceDetection[] = [];
     for (const detector of this.#detectors) detections.push(...(await detector.detect(lit)));
     const evidenceFor = (box: Box): number =>

@@ -11,8 +11,8 @@ export interface Pace {
   readonly still: number;
 }
 
-/** About a quarter of a phone held at arm's length. */
-const CHANGED_SHARE = 0.008;
+/** About an eighth of a phone held at arm's length. */
+const CHANGED_SHARE = 0.004;
 
 /** A detector misses now and then, so it goes on following for this long after its last finding. */
 const FOLLOW_SECONDS = 1.2;
@@ -40,7 +40,7 @@ export class OnChange<Answer> {
       const age = t - this.last.t + 1e-3;
       const stale =
         age >= (this.last.t - this.foundAt < FOLLOW_SECONDS ? this.pace.following : this.pace.still) ||
-        (age >= this.pace.changing && thumbnail.changeSince(this.last.thumbnail, ignored) > CHANGED_SHARE);
+        (age >= this.pace.changing && thumbnail.noveltySince(this.last.thumbnail, ignored) > CHANGED_SHARE);
       if (!stale) return this.last.answer;
     }
     this.last = { answer: await look(), thumbnail, t };

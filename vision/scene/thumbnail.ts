@@ -48,17 +48,33 @@ export class Thumbnail {
     return this.cells.every((value, cell) => value === other.cells[cell]);
   }
 
-  /** The share of the picture that differs from `earlier`, leaving out the inside of `ignored`. */
-  changeSince(earlier: Thumbnail, ignored?: Box): number {
+  /**
+   * The share of the picture that shows something that `earlier` does not, leaving out the inside of `ignored`.
+   * A body that sways only moves its tones to the next cell, which does not count.
+   */
+  noveltySince(earlier: Thumbnail, ignored?: Box): number {
     // A dim room has less contrast to change by.
     const levels = CELL_CHANGE_LEVELS * Math.min(1, 0.3 + this.brightness / 128);
     let changed = 0;
     for (let cell = 0; cell < this.cells.length; cell++) {
-      if (Math.abs(this.cells[cell] - earlier.cells[cell]) > levels && !(ignored && this.isInside(cell, ignored))) {
-        changed++;
-      }
+      const tone = this.cells[cell];
+      if (Math.abs(tone - earlier.cells[cell]) <= levels || (ignored && this.isInside(cell, ignored))) continue;
+      if (!earlier.hasAround(cell, tone, levels)) changed++;
     }
     return changed / this.cells.length;
+  }
+
+  /** Whether `tone` lies among those of the cell and its eight neighbours, give or take `levels`. */
+  private hasAround(cell: number, tone: number, levels: number): boolean {
+    const [column, row] = [cell % COLUMNS, Math.floor(cell / COLUMNS)];
+    let [darkest, lightest] = [Infinity, -Infinity];
+    for (let y = Math.max(0, row - 1); y <= Math.min(ROWS - 1, row + 1); y++) {
+      for (let x = Math.max(0, column - 1); x <= Math.min(COLUMNS - 1, column + 1); x++) {
+        darkest = Math.min(darkest, this.cells[y * COLUMNS + x]);
+        lightest = Math.max(lightest, this.cells[y * COLUMNS + x]);
+      }
+    }
+    return tone >= darkest - levels && tone <= lightest + levels;
   }
 
   private isInside(cell: number, box: Box): boolean {

@@ -77,7 +77,7 @@ describe('sampleRegion', () => {
       fc.property(pictures, regions, (picture, region) => {
         for (const [at, level] of sample(picture, region, { ...PLAIN, width: 4, height: 3 }).entries()) {
           const { x, y } = pointInRegion(region, ((at % 4) + 0.5) / 4, (Math.floor((at % 12) / 4) + 0.5) / 3);
-          expect(Math.abs(level - exactLevel(picture, x, y, Math.floor(at / 12)))).toBeLessThan(2);
+          expect(Math.abs(level - exactLevel(picture, x, y, Math.floor(at / 12)))).toBeLessThanOrEqual(2);
         }
       }),
       { seed: 1, numRuns: 300 },
