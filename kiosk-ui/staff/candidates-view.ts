@@ -1,7 +1,7 @@
 import { html, type TemplateResult } from 'lit';
 import type { Candidate } from '../../protocol/staff.ts';
 import { call, download } from './hub-client.ts';
-import { actions, button, reasonField, table } from './parts.ts';
+import { actions, button, reasonField, searchBox, table } from './parts.ts';
 import { StaffView } from './staff-view.ts';
 
 /** Finds one candidate, to export or erase all that is held about them. */
@@ -13,8 +13,8 @@ export class CandidatesScreen extends StaffView<Candidate[]> {
   }
 
   protected show(candidates: Candidate[]): TemplateResult {
-    const search = ({ target }: Event): unknown => {
-      this.#search = (target as HTMLInputElement).value;
+    const search = (text: string): unknown => {
+      this.#search = text;
       return this.refresh();
     };
     const rows = candidates.map(({ id, name, studentId }) => {
@@ -36,8 +36,7 @@ export class CandidatesScreen extends StaffView<Candidate[]> {
         ),
       ];
     });
-    return html`<div class="row"><h1>Candidates</h1>
-        <input type="search" aria-label="Search" placeholder="Name or student number" @input=${search} /></div>
+    return html`<div class="row"><h1>Candidates</h1>${searchBox(search)}</div>
       <section class="card">${table(['Name', 'Student number', ''], rows, 'No candidate was found.')}</section>`;
   }
 }

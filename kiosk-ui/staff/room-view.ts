@@ -2,8 +2,23 @@ import { html, type TemplateResult } from 'lit';
 import type { HidingMode } from '../../protocol/rules.ts';
 import type { Invitation, RoomView, Sitting } from '../../protocol/staff.ts';
 import { causes, nameOf, stateLabels } from '../proctor/words.ts';
+import { watchLabels } from './check-in/words.ts';
 import { call } from './hub-client.ts';
-import { actions, button, choice, field, notice, secret, sentence, table, tag, tick, when } from './parts.ts';
+import {
+  actions,
+  button,
+  choice,
+  field,
+  linkButton,
+  notice,
+  seatOrder,
+  secret,
+  sentence,
+  table,
+  tag,
+  tick,
+  when,
+} from './parts.ts';
 import { StaffView } from './staff-view.ts';
 
 type Seat = RoomView['seats'][number];
@@ -23,17 +38,16 @@ export class RoomScreen extends StaffView<RoomView> {
   }
 
   #sitting(sitting: Sitting, room: RoomView, organises: boolean): TemplateResult {
-    const seats = room.seats
-      .filter((seat) => seat.sitting === sitting.id)
-      .sort((a, b) => a.seat.localeCompare(b.seat, 'en', { numeric: true }));
+    const seats = room.seats.filter((seat) => seat.sitting === sitting.id).sort((a, b) => seatOrder(a.seat, b.seat));
     const invitations = room.invitations.filter((invitation) => invitation.sitting === sitting.id);
     return html`<section class="card stack">
       <div class="row"><h2>${sitting.title} ${tag(`${sentence(sitting.hiding)} clips`, sitting.hiding === 'avatar' ? 'neutral' : 'warning')}
           ${sitting.clipsOnly ? tag('No live frames', 'neutral') : ''}</h2>
+        ${organises ? linkButton('Roster', `#roster/${sitting.id}`) : ''}
         ${organises ? button('Invite a proctor', () => this.#invite(sitting)) : ''}
         ${button('Seat a candidate', () => this.#seat(sitting, room.freeSeats))}</div>
       ${table(
-        ['Seat', 'Candidate', 'Student number', 'Pseudonym', 'State', ''],
+        ['Seat', 'Candidate', 'Student number', 'Pseudonym', 'State', 'Identity', ''],
         seats.map((seat) => this.#seatRow(seat)),
         'Nobody is seated.',
       )}
@@ -45,7 +59,7 @@ export class RoomScreen extends StaffView<RoomView> {
       )}</section>`;
   }
 
-  #seatRow({ seat, person, pseudonym, presence }: Seat): unknown[] {
+  #seatRow({ seat, person, pseudonym, presence, identity, rules }: Seat): unknown[] {
     const { text, tone } = stateLabels[presence.state];
     const flag = (): unknown =>
       this.ask({
@@ -64,7 +78,9 @@ export class RoomScreen extends StaffView<RoomView> {
       person.name || 'Unnamed',
       person.studentId,
       nameOf(pseudonym),
-      html`${tag(text, tone)} <span class="muted">${presence.cause && causes[presence.cause]}</span>`,
+      html`${tag(text, tone)} <span class="muted">${presence.cause && causes[presence.cause]}</span>
+        ${rules.detectorsOff.length > 0 ? tag('Accommodations', 'accent') : ''}`,
+      tag(watchLabels[identity].text, watchLabels[identity].tone),
       actions(this.account.role !== 'admin' && button('Flag by hand', flag), button('Finish', finish, 'quiet')),
     ];
   }

@@ -2,7 +2,7 @@ import { css, html, type TemplateResult } from 'lit';
 import type { Overview } from '../../protocol/staff.ts';
 import { icon } from '../components/icons.ts';
 import { call, Refused } from './hub-client.ts';
-import { button, type Fields, field, fieldsOf, notice, sentence, tag } from './parts.ts';
+import { button, count, type Fields, field, fieldsOf, notice, sentence, tag } from './parts.ts';
 import { screens } from './screens.ts';
 import { StaffView } from './staff-view.ts';
 
@@ -13,6 +13,11 @@ const passphraseFields = html`${field('Current passphrase', 'current', 'password
 async function changePassphrase(fields: Fields): Promise<void> {
   if (fields.next !== fields.again) throw new Error('The two new passphrases differ. Type them again.');
   await call('PUT', '/passphrase', fields);
+}
+
+function callsNotice(calls: number): TemplateResult {
+  const words = `${count(calls, 'candidate needs', 'candidates need')} an invigilator.`;
+  return html`<p class="notice warning" role="alert">${icon('alert')}${words} <a href="#calls">See who</a></p>`;
 }
 
 function warnings({ disk, feed, account }: Overview): unknown[] {
@@ -75,7 +80,7 @@ class StaffConsole extends StaffView<Overview | null> {
       const fields = html`${field('Name', 'name')}${field('Passphrase', 'passphrase', 'password')}`;
       return this.#gate('Staff console', 'Sign in', fields, (typed) => call('POST', '/session', typed));
     }
-    const { account, referred } = overview;
+    const { account, calls } = overview;
     if (account.mustChange) return this.#gate('Choose your own passphrase', 'Save', passphraseFields, changePassphrase);
     const allowed = screens.filter(({ roles }) => roles.includes(account.role));
     const [wanted, detail = ''] = location.hash.slice(1).split('/');
@@ -91,13 +96,13 @@ class StaffConsole extends StaffView<Overview | null> {
     };
     return html`<div class="frame"><nav>${brand}
         ${menu.map(
-          ({ name, title }) => html`<a href="#${name}" aria-current=${title === screen.title}>${title}
-            ${name === 'cases' && referred > 0 ? tag(String(referred), 'warning') : ''}</a>`,
+          ({ name, title, badge }) => html`<a href="#${name}" aria-current=${title === screen.title}>${title}
+            ${badge && overview[badge] > 0 ? tag(String(overview[badge]), 'warning') : ''}</a>`,
         )}
         <p class="who"><strong>${account.name}</strong><br /><span class="muted">${sentence(account.role)}</span></p>
         ${button('Change passphrase', () => this.ask(change), 'quiet')}
         ${button('Sign out', () => call('DELETE', '/session').finally(() => this.refresh()), 'quiet')}</nav>
-      <main class="stack">${warnings(overview)}${Object.assign(this.#shown.element, { account, detail })}</main></div>`;
+      <main class="stack">${calls > 0 && screen.name !== 'calls' ? callsNotice(calls) : ''}${warnings(overview)}${Object.assign(this.#shown.element, { account, detail })}</main></div>`;
   }
 
   #gate(

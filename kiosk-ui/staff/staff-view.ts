@@ -1,4 +1,4 @@
-import { html, LitElement, nothing, type PropertyDeclarations, type TemplateResult } from 'lit';
+import { type CSSResult, html, LitElement, nothing, type PropertyDeclarations, type TemplateResult } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
 import type { Account } from '../../protocol/staff.ts';
 import { baseStyles } from '../components/base-styles.ts';
@@ -13,13 +13,13 @@ export interface Question {
   confirm: string;
   /** Drawn again as the fields change. */
   body(fields: Fields): unknown;
-  /** Whatever it returns, such as a secret, is shown in place of the form. */
-  submit(fields: Fields): Promise<unknown>;
+  /** Whatever it returns, such as a secret, is shown in place of the form. `form` has files and repeated names too. */
+  submit(fields: Fields, form: FormData): Promise<unknown>;
 }
 
 /** A screen of the console. It loads its data, keeps that fresh while it is visible, and asks in one dialog. */
 export abstract class StaffView<Data> extends LitElement {
-  static override styles = [baseStyles, placeholderStyles, staffStyles];
+  static override styles: CSSResult[] = [baseStyles, placeholderStyles, staffStyles];
   static override properties: PropertyDeclarations = { account: { attribute: false }, detail: {} };
   declare account: Account;
   /** What follows the view's name in the address. */
@@ -30,6 +30,7 @@ export abstract class StaffView<Data> extends LitElement {
   #dialog: { question: Question; fields: Fields; busy?: boolean; problem?: string; outcome?: unknown } | undefined;
   #timer = 0;
   #loads = 0;
+  #shownLoad = 0;
 
   protected abstract load(): Promise<Data>;
   protected abstract show(data: Data): TemplateResult;
@@ -51,7 +52,10 @@ export abstract class StaffView<Data> extends LitElement {
       (data) => ({ data, problem: '' }),
       ({ message }: Error) => ({ problem: message }),
     );
-    if (load === this.#loads) Object.assign(this, outcome);
+    // Waiting for the very latest would show nothing while the hub is slower than the refresh.
+    if (load < this.#shownLoad) return;
+    this.#shownLoad = load;
+    Object.assign(this, outcome);
     this.requestUpdate();
   }
 
@@ -87,7 +91,7 @@ export abstract class StaffView<Data> extends LitElement {
       event.preventDefault();
       update({ busy: true, problem: '' });
       try {
-        const outcome = await question.submit(fieldsOf(event.target));
+        const outcome = await question.submit(fieldsOf(event.target), new FormData(event.target as HTMLFormElement));
         await this.refresh();
         if (outcome) update({ outcome });
         else close();

@@ -6,6 +6,10 @@ export const staffStyles = css`
   h2 { font-size: 15px; }
   :is(h1, h2) .badge { margin-left: 6px; vertical-align: middle; letter-spacing: 0; }
   a { color: var(--accent); text-decoration: none; }
+  a.button {
+    display: inline-flex; align-items: center; min-height: 36px; padding: 0 14px; border: 1px solid var(--line);
+    border-radius: 8px; background: var(--raised); color: var(--text); font-weight: 500;
+  }
   .stack { display: grid; gap: 16px; align-content: start; }
   .row { display: flex; align-items: center; gap: 8px; flex-wrap: wrap; }
   .row > :is(h1, h2, .grow) { margin-right: auto; }
@@ -28,6 +32,21 @@ export const staffStyles = css`
     min-height: 36px; padding: 6px 10px; border: 1px solid var(--line); border-radius: 8px;
     background: var(--page); color: var(--text); font: inherit; font-weight: 400;
   }
+  input[type='checkbox'] { flex: none; width: 16px; height: 16px; margin: 0; accent-color: var(--accent); }
+  ::file-selector-button {
+    margin-right: 10px; padding: 4px 10px; border: 0; border-radius: 6px; background: var(--raised); color: var(--text); font: inherit;
+  }
+  fieldset { min-width: 0; margin: 0; padding: 0; border: 0; }
+  fieldset button { min-height: 28px; padding: 0 12px 0 0; }
+  legend { padding: 0; font-weight: 500; }
+  .ticks { display: grid; grid-template-columns: repeat(auto-fill, minmax(135px, 1fr)); gap: 8px; max-height: 240px; padding: 8px 0; overflow: auto; }
+  .figures { display: flex; gap: 12px 40px; flex-wrap: wrap; }
+  .figures dt { color: var(--muted); font-size: 12px; }
+  .figures dd { font-size: 20px; font-weight: 600; font-variant-numeric: tabular-nums; }
+  .empty { padding: 56px 16px; }
+  .scroll { max-height: 320px; overflow: auto; }
+  progress { width: 160px; vertical-align: middle; accent-color: var(--accent); }
+  .code { font: 600 24px ui-monospace, monospace; letter-spacing: 0.06em; text-align: center; }
   dialog.card { width: 480px; padding: 24px; color: var(--text); }
   dialog::backdrop { background: #000a; }
   dialog h2 { font-size: 18px; }

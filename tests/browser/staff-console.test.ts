@@ -1,7 +1,7 @@
-import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { sealClip } from '../../protocol/sealing.ts';
 import { launchChromium } from '../support/browser.ts';
+import { openConsole } from '../support/staff-browser.ts';
 import { passphrase } from '../support/staff-client.ts';
 import { clipOf, eventually, openCentre, openLink, sampleFlag, sampleMp4 } from '../support/test-centre.ts';
 
@@ -13,23 +13,8 @@ it('takes an officer from a one-time passphrase to a decided case', async () => 
   const seat = openLink(await hub.enrolSeat('A1'));
   const browser = await launchChromium();
   onTestFinished(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
-  const faults: string[] = [];
-  page.on('pageerror', ({ message }) => faults.push(message));
-  page.on('console', (message) => /Content Security/.test(message.text()) && faults.push(message.text()));
-  const press = (name: string) => page.getByRole('button', { name, exact: true }).first().click();
-  const go = (name: string) => page.getByRole('link', { name }).click();
-  const fill = async (fields: Record<string, string>, submit: string) => {
-    for (const [name, value] of Object.entries(fields)) await page.locator(`[name=${name}]`).fill(value);
-    await page.locator('form').getByRole('button', { name: submit, exact: true }).click();
-  };
-  const see = async (text: string, shot = '') => {
-    await page.getByText(text).first().waitFor();
-    const folder = process.env.INVIGIL_SCREENSHOTS;
-    if (folder && shot) await page.screenshot({ path: join(folder, `staff-${shot}.png`) });
-  };
+  const { page, press, go, fill, see } = await openConsole(browser, hub);
 
-  await page.goto(hub.urls.staff);
   await fill({ name: 'officer', passphrase: 'wrong' }, 'Sign in');
   await see('do not match', 'sign-in');
   await fill({ passphrase: oneTime }, 'Sign in');
@@ -89,5 +74,4 @@ it('takes an officer from a one-time passphrase to a decided case', async () => 
   await press('Enrol a box');
   await fill({ seat: 'A2' }, 'Make a token');
   await see('invigil enrol', 'boxes');
-  expect(faults).toEqual([]);
 }, 300_000);

@@ -1,0 +1,60 @@
+import { html, type TemplateResult } from 'lit';
+import type { WaitingCheckIn } from '../../../protocol/staff-checkin.ts';
+import { call } from '../hub-client.ts';
+import { field, notice, optionalField, reasonField, tick } from '../parts.ts';
+import type { Question } from '../staff-view.ts';
+import { facePair } from './face-pair.ts';
+import { placeOf } from './words.ts';
+
+const pathOf = ({ id }: WaitingCheckIn): string => `/check-ins/${id}`;
+
+const who = (waiting: WaitingCheckIn): TemplateResult =>
+  html`<p class="muted">${placeOf(waiting)} · ${waiting.person?.studentId}</p>${facePair(waiting)}`;
+
+export function naming(waiting: WaitingCheckIn): Question {
+  return {
+    title: `${placeOf(waiting)}: who is it?`,
+    confirm: 'Save',
+    body: () => html`${field('Student number, from their card', 'studentId')}
+      ${optionalField('Name, only to add someone who is not on the roster', 'name')}`,
+    submit: (fields) => call('POST', `${pathOf(waiting)}/name`, fields),
+  };
+}
+
+export function admitting(waiting: WaitingCheckIn): Question {
+  const { person, provisional, seatedAt, consent, desk } = waiting;
+  const confirm = provisional ? 'Confirm' : 'Admit';
+  const moving = `This finishes the attempt at seat ${seatedAt}. Do it only if they have moved from there.`;
+  return {
+    title: `${confirm} ${person?.name}`,
+    confirm,
+    body: () => html`${who(waiting)}${notice(seatedAt && moving, 'warning')}
+      ${desk === 'reception' ? html`<p class="muted">The kiosk will show their seat code.</p>` : ''}
+      ${consent === 'agreed' || consent === null ? tick('Supervise in person, with no face matching', 'inPerson') : ''}
+      ${optionalField('Note for the audit log (optional)', 'note')}`,
+    submit: (fields) => call('POST', `${pathOf(waiting)}/admit`, { note: fields.note, inPerson: 'inPerson' in fields }),
+  };
+}
+
+export function referring(waiting: WaitingCheckIn): Question {
+  return {
+    title: `Refer ${waiting.person?.name ?? `seat ${waiting.seat}`} to an officer`,
+    confirm: 'Refer',
+    body: () => html`${who(waiting)}
+      <p class="muted">They sit the exam, and an officer decides a case on who they are. Proctors are not told.</p>${reasonField}`,
+    submit: (fields) => call('POST', `${pathOf(waiting)}/refer`, fields),
+  };
+}
+
+export function clearing(waiting: WaitingCheckIn): Question {
+  const [confirm, words] =
+    waiting.hold === 'withdrew'
+      ? ['Take over', 'From now on you watch this seat in person.']
+      : ['Start again', 'The kiosk goes back to its first page, and the pictures just taken are deleted.'];
+  return {
+    title: `${placeOf(waiting)}: ${confirm.toLowerCase()}`,
+    confirm,
+    body: () => html`<p class="muted">${words}</p>`,
+    submit: () => call('DELETE', pathOf(waiting)),
+  };
+}
