@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import sharp from 'sharp';
 import { looks } from '../../rehearsal/looks.ts';
 import { restingPose } from '../../rehearsal/pose.ts';
 import { Studio } from '../../rehearsal/studio.ts';
@@ -56,6 +57,11 @@ function marked(picture: Picture) {
 }
 
 export const markedPicture = () => marked(new Studio(looks[0]).draw(restingPose, 1));
+
+export function markedJpeg() {
+  const { rgb, ...size } = markedPicture();
+  return sharp(rgb, { raw: { ...size, channels: 3 } }).jpeg();
+}
 
 /** A drawn candidate who sits for 8 s and is gone for 8 s. The file's name and tags are planted too. */
 export function markedVideo(folder: string) {

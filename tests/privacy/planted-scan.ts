@@ -60,6 +60,15 @@ export function findWords(exhibits: Exhibit[], words: string[]) {
   });
 }
 
+/** By its first numbers: as bytes or as decimals. */
+export function findEmbedding(exhibits: Exhibit[], embedding: Buffer) {
+  const numbers = [0, 4, 8].map((at) => embedding.readFloatLE(at).toFixed(9).slice(0, -5).replace('.', '\\.'));
+  const written = new RegExp(numbers.join('\\d*,\\s*'));
+  const holds = (reading: Buffer) =>
+    reading.includes(embedding.subarray(0, 16)) || written.test(reading.toString('latin1'));
+  return exhibits.filter(({ bytes }) => [...readings(bytes)].some(holds)).map(({ where }) => where);
+}
+
 /** As far as the bytes go. `size` is there once a frame header has been read. */
 function readJpeg(jpeg: Buffer) {
   const segments: number[] = [];

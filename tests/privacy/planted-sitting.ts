@@ -1,17 +1,24 @@
 import { mkdirSync, watch, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import sharp from 'sharp';
-import { expect, onTestFinished } from 'vitest';
+import { expect, onTestFailed, onTestFinished } from 'vitest';
 import type { Hub } from '../../hub/hub.ts';
 import { withRecords } from '../../hub/init.ts';
+import type { Records } from '../../hub/records.ts';
 import { restore } from '../../hub/vault/backup.ts';
+import type { KioskAction } from '../../protocol/kiosk.ts';
 import { ROOT } from '../../provisioning/setup/paths.ts';
 import { prepareCentre, startHubProcess } from '../support/hub-process.ts';
-import { descendantsOf, eventually, startInvigil, survivorsOf } from '../support/running-command.ts';
+import {
+  descendantsOf,
+  eventually,
+  type RunningProgram,
+  startInvigil,
+  survivorsOf,
+} from '../support/running-command.ts';
 import { newStaff, passphrase, staffClient } from '../support/staff-client.ts';
 import { scratchFolder } from '../support/test-centre.ts';
-import { candidate, markedPicture, markedVideo, PLANTED } from './planted-marks.ts';
+import { candidate, markedVideo, PLANTED } from './planted-marks.ts';
 import { certificatesAt, openCuriousDesk, responsesAt } from './planted-proctor.ts';
 import { type Exhibit, exhibitsIn } from './planted-scan.ts';
 
@@ -32,22 +39,17 @@ const switchHidingOff = preload(`
     const { hide } = Hider.prototype;
     Hider.prototype.hide = async function (frame, ...rest) {
       const { live } = await hide.call(this, frame, ...rest);
+      if (frame.rgb.length === 0) return { live, recorded: live };
       const raw = { width: frame.width, height: frame.height, channels: 3 };
       const shown = { ...live, jpeg: await sharp(frame.rgb, { raw }).resize(live.width, live.height).jpeg().toBuffer() };
       return { live: shown, recorded: shown };
     };
   }`);
 
-export function markedJpeg() {
-  const { rgb, ...size } = markedPicture();
-  return sharp(rgb, { raw: { ...size, channels: 3 } }).jpeg();
-}
-
 async function prepare(hub: Hub, careless: boolean) {
   const sitting = hub.createSitting({ title: careless ? `Resit for ${candidate.name}` : 'Statistics 101' }).id;
-  const attempt = hub.seatCandidate({ sitting, seat: PLANTED.seat, candidate });
-  const photo = { candidate: attempt.candidate, kind: 'photo', extension: 'jpg' };
-  hub.records.vault.put(photo, await markedJpeg().toBuffer());
+  if (careless) hub.seatCandidate({ sitting, seat: PLANTED.seat, candidate });
+  else await hub.addCandidates(sitting, [candidate]);
   const recoveryKey = hub.records.newRecoveryKey as string;
   const officer = await newStaff(hub, 'officer', PLANTED.officer);
   await officer.ok('POST', `/accounts/${PLANTED.officer}/clip-key`, { recoveryKey });
@@ -55,14 +57,35 @@ async function prepare(hub: Hub, careless: boolean) {
     settings: { publicName: PLANTED.hubHost, proctorAddress: careless ? undefined : { host: '127.0.0.1' } },
     credentials: await hub.enrolSeat(PLANTED.seat),
     access: hub.inviteProctor(sitting),
-    ...{ attempt, recoveryKey, cookie: officer.cookie() },
+    ...{ sitting, recoveryKey, cookie: officer.cookie() },
   };
 }
 
+/** The candidate agrees, types their number and asks for an invigilator, who admits them. Re-checks then follow. */
+async function checkIn(sitting: string, agent: RunningProgram, officer: ReturnType<typeof staffClient>) {
+  await officer.ok('POST', '/check-in/open', { sitting, seats: [PLANTED.seat], desk: 'seat' });
+  const { origin, hash } = new URL(await agent.printed(/(http:\S+)\n/));
+  const press = (action: KioskAction) => {
+    const request = { method: 'POST', headers: { origin }, body: JSON.stringify(action) };
+    return eventually(async () => (await fetch(`${origin}/api/actions?token=${hash.slice(1)}`, request)).ok);
+  };
+  await press({ type: 'consent', choice: 'agreed' });
+  await press({ type: 'enter', text: PLANTED.studentId });
+  await press({ type: 'help' });
+  const { id } = await eventually(async () => (await officer.json('GET', '/check-in')).waiting[0]);
+  await officer.ok('POST', `/check-ins/${id}/admit`, { note: `Knows ${candidate.name}` });
+}
+
+/** The candidate's crops and embeddings, as the hub's own key opens them. */
+function facesHeld({ vault }: Records, candidate: string) {
+  const read = (kind: string) => vault.list(candidate, kind).map(({ id }) => vault.read(id) as Buffer);
+  return { crops: read('check-in-crop'), embeddings: read('check-in-embedding') };
+}
+
 /**
- * Runs `invigil hub` and `invigil agent` on the marked video, through a flag from the seat, one by hand, a verdict,
- * an officer opening the plain clip and a backup. Then it kills both, so that neither tidies up.
- * A `careless` centre has no hiding, names its candidate in the title and shows proctors its own host name.
+ * Runs `invigil hub` and `invigil agent` on the marked video, through check-in, a re-check, a flag from the seat, one
+ * by hand, a verdict, an officer opening the plain clip and a backup. Then it kills both, so that neither tidies up.
+ * A `careless` centre has no check-in or hiding, names its candidate in the title and shows proctors its host name.
  */
 export async function runPlantedSitting({ careless }: { careless: boolean }) {
   const centre = scratchFolder();
@@ -73,7 +96,7 @@ export async function runPlantedSitting({ careless }: { careless: boolean }) {
   onTestFinished(() => watcher.close());
   const env = { TMPDIR: tempFolder, HOME: tempFolder, HOSTNAME: PLANTED.machine, NODE_OPTIONS: renameMachine };
 
-  const { credentials, access, attempt, recoveryKey, cookie } = await prepareCentre(hubFolder, (hub) =>
+  const { credentials, access, sitting, recoveryKey, cookie } = await prepareCentre(hubFolder, (hub) =>
     prepare(hub, careless),
   );
   const hub = startHubProcess(hubFolder, env);
@@ -90,12 +113,16 @@ export async function runPlantedSitting({ careless }: { careless: boolean }) {
     NODE_OPTIONS: careless ? switchHidingOff : renameMachine,
   });
   onTestFinished(async () => void (await agent.ctrlC()));
+  onTestFailed(() => console.error(hub.output.stderr, agent.output.stderr));
+
+  const officer = staffClient({ urls: { staff: `http://127.0.0.1:${staff}` } } as Hub, cookie);
+  if (!careless) await checkIn(sitting, agent, officer);
+  const [attempt] = await withRecords(hubFolder, ({ sittings }) => sittings.attemptsIn(sitting));
 
   const flagWithClip = (isIt: (kind: string) => boolean) =>
     eventually(() => desk.flags().find(({ id, kind }) => isIt(kind) && desk.clip(id)));
   await eventually(() => desk.under('frames/').length > 0);
   const flag = await flagWithClip((kind) => kind !== 'camera-fault');
-  const officer = staffClient({ urls: { staff: `http://127.0.0.1:${staff}` } } as Hub, cookie);
   await officer.ok('POST', `/seats/${PLANTED.seat}/flag`, { note: `${candidate.name} at ${PLANTED.seat}` });
   await flagWithClip((kind) => kind === 'manual');
   expect(await desk.ask({ action: 'claim', flag: flag.id })).toBeNull();
@@ -110,6 +137,10 @@ export async function runPlantedSitting({ careless }: { careless: boolean }) {
   await eventually(async () => (await officer.json('GET', `/cases/${flag.id}`)).plainClip);
   const warrant = { passphrase, reason: `To see ${candidate.name} leave` };
   const plainClip = await officer.bytes('POST', `/cases/${flag.id}/plain-clip`, warrant);
+  const faces = await withRecords(hubFolder, async (records) => {
+    if (!careless) await eventually(() => facesHeld(records, attempt.candidate).embeddings.length > 0);
+    return facesHeld(records, attempt.candidate);
+  });
   const latecomer = await openCuriousDesk(access, `ws://127.0.0.1:${page}/mqtt`);
   await eventually(() => latecomer.flags().length >= 2 && latecomer.under('frames/').length > 0);
   const responses = await responsesAt(page);
@@ -122,7 +153,7 @@ export async function runPlantedSitting({ careless }: { careless: boolean }) {
   await Promise.all([agent.status, hub.kill(), eventually(() => survivorsOf(family).length === 0)]);
   await restore(join(centre, 'backup.age'), recoveryKey, join(centre, 'restored'));
   const files = exhibitsIn(centre);
-  const stored = await withRecords(hubFolder, ({ flags }) => flags.inSitting(attempt.sitting));
+  const stored = await withRecords(hubFolder, ({ flags }) => flags.inSitting(sitting));
 
   const messages = [...desk.messages, ...latecomer.messages].map(({ topic, payload }) => ({
     where: topic,
@@ -147,5 +178,6 @@ export async function runPlantedSitting({ careless }: { careless: boolean }) {
     files,
     tempFiles: [...tempFiles],
     plainClip,
+    faces,
   };
 }

@@ -1,15 +1,24 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import sharp from 'sharp';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { Outbox } from '../../protocol/outbox.ts';
 import { avatarFrame, sampleMp4, scratchFolder } from '../support/test-centre.ts';
-import { candidate, countMarks, markedPicture, PLANTED } from './planted-marks.ts';
-import { decodeVideo, exhibitsIn, findInClip, findInFrame, findPlainFrames, findWords } from './planted-scan.ts';
-import { markedJpeg, runPlantedSitting } from './planted-sitting.ts';
+import { candidate, countMarks, markedJpeg, markedPicture, PLANTED } from './planted-marks.ts';
+import {
+  decodeVideo,
+  exhibitsIn,
+  findEmbedding,
+  findInClip,
+  findInFrame,
+  findPlainFrames,
+  findWords,
+} from './planted-scan.ts';
+import { runPlantedSitting } from './planted-sitting.ts';
 
 type Sitting = Awaited<ReturnType<typeof runPlantedSitting>>;
 
-async function leaksOf({ frames, clips, received, innerWords, files, logs }: Sitting) {
+async function leaksOf({ frames, clips, received, innerWords, files, logs, faces }: Sitting) {
   const people = [PLANTED.forename, PLANTED.surname, PLANTED.studentId];
   return {
     frames: (await Promise.all(frames.map(findInFrame))).flat(),
@@ -17,9 +26,11 @@ async function leaksOf({ frames, clips, received, innerWords, files, logs }: Sit
     elsewhere: await findPlainFrames(received.filter(({ where }) => !/\/frames\/|\/clips\/|^clip of/.test(where))),
     words: findWords(received, [...Object.values(PLANTED), ...innerWords]),
     files: await findPlainFrames([...files, ...logs]),
+    embeddings: faces.embeddings.flatMap((embedding) => findEmbedding([...received, ...files, ...logs], embedding)),
     logs: findWords(logs, people),
     seatFiles: findWords(
-      files.filter(({ where }) => where.startsWith('seat/')),
+      // The config is the test's own, and names the video.
+      files.filter(({ where }) => where.startsWith('seat/') && where !== 'seat/agent.json'),
       people,
     ),
   };
@@ -28,7 +39,7 @@ async function leaksOf({ frames, clips, received, innerWords, files, logs }: Sit
 describe('a sitting with planted pixels, names, numbers, seat labels and host names', { timeout: 600_000 }, () => {
   it('shows a proctor none of them, and leaves no plain frame in a file or log', async ({ annotate }) => {
     const sitting = await runPlantedSitting({ careless: false });
-    const { frames, clips, received, responses, files, tempFiles, plainClip } = sitting;
+    const { frames, clips, received, responses, files, tempFiles, plainClip, faces } = sitting;
 
     expect(Object.values(await leaksOf(sitting)).flat()).toEqual([]);
     // A file that came and went could not be searched.
@@ -36,6 +47,7 @@ describe('a sitting with planted pixels, names, numbers, seat labels and host na
 
     // What was planted did go in, and the search did reach the places that matter.
     expect(countMarks(decodeVideo(plainClip))).toBeGreaterThan(10_000);
+    expect(countMarks(await sharp(faces.crops[0]).raw().toBuffer())).toBeGreaterThan(100);
     expect(findWords(files, [PLANTED.surname])).toContain(`hub/hub.sqlite (candidates): ${PLANTED.surname}`);
     expect(files.map(({ where }) => where)).toEqual(
       expect.arrayContaining([
@@ -97,6 +109,19 @@ describe('the search', () => {
     expect(findWords([{ where: 'here', bytes }], [PLANTED.surname])).toEqual([`here: ${PLANTED.surname}`]);
   });
 
+  it('finds an embedding as bytes, base64 or JSON', () => {
+    const numbers = Float32Array.of(0.123456, -0.034567, 0.005678, 0.4, 0.5);
+    const bytes = Buffer.from(numbers.buffer);
+    const forms = {
+      bytes,
+      base64: bytes.toString('base64'),
+      json: JSON.stringify([...numbers]),
+      other: '[0.1234,0.5]',
+    };
+    const exhibits = Object.entries(forms).map(([where, form]) => ({ where, bytes: Buffer.from(form) }));
+    expect(findEmbedding(exhibits, bytes)).toEqual(['bytes', 'base64', 'json']);
+  });
+
   it("finds a frame's and a clip's metadata", async () => {
     const jpeg = await markedJpeg()
       .greyscale()
@@ -104,7 +129,14 @@ describe('the search', () => {
       .toBuffer();
     const bytes = Buffer.concat([jpeg, Buffer.from('more')]);
     expect(await findInFrame({ where: 'a', bytes })).toEqual(['a: segment e1', 'a: trailing bytes']);
-    const mp4 = sampleMp4(['-c:v', 'libx264', '-metadata', 'title=someone', '-metadata', 'creation_time=2020-01-01']);
+    const mp4 = sampleMp4([
+      '-c:v',
+      'libx264',
+      '-metadata',
+      'title=someone',
+      '-metadata',
+      'creation_time=2020-01-01T00:00:00Z',
+    ]);
     expect(findInClip({ where: 'a', bytes: mp4 })).toEqual(
       expect.arrayContaining(['a: box ©nam', 'a: a date', 'a: H.264 unit 6']),
     );
