@@ -4,8 +4,9 @@ import mqtt from 'mqtt';
 import { onTestFinished, vi } from 'vitest';
 import type { ProctorAccess } from '../../hub/feed/proctor-side.ts';
 import type { Action, Claims, FeedFlag, Reply, Wall } from '../../protocol/feed-messages.ts';
+import { PATIENCE_MS } from './running-command.ts';
 
-export const soon = <T>(check: () => T | Promise<T>) => vi.waitFor(check, { timeout: 30_000, interval: 20 });
+export const soon = <T>(check: () => T | Promise<T>) => vi.waitFor(check, { timeout: PATIENCE_MS, interval: 20 });
 
 /** A proctor's own MQTT client, written from docs/feed.md. `login` overrides the invitation's way in. */
 export async function openDesk(access: ProctorAccess, login: mqtt.IClientOptions & { url?: string } = {}) {

@@ -63,6 +63,8 @@ export async function openRelay(pagesDirectory = '') {
   };
   const relay = {
     url: `mqtts://${loopback.host}:${tls}`,
+    port: tls,
+    log: () => output,
     wssUrl: `wss://${loopback.host}:${wss}`,
     ca: authority.cert,
     async start() {

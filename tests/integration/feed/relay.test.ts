@@ -6,6 +6,11 @@ import { openDesk, soon } from '../../support/proctor-desk.ts';
 import { openRelay } from '../../support/relay.ts';
 import { openSide, picture } from './sides.ts';
 
+it('listens on its two TLS ports and no other', async () => {
+  const { log, url, wssUrl } = await openRelay();
+  expect(log().match(/(?<=listen socket on port )\d+/g)).toEqual([url, wssUrl].map((each) => new URL(each).port));
+});
+
 it("keeps each of two hubs, and their proctors, from reading or writing the other's topics", async () => {
   const relay = await openRelay();
   const centres = [await openSide(relay), await openSide(relay)];
