@@ -90,6 +90,9 @@ describe.concurrent('an agent', { timeout: 300_000 }, () => {
       const { start, end } = byHand.plainClip ?? { start: 0, end: 0 };
       expect(start).toBeLessThan(Math.max(reported.start, end - 30) + 1);
 
+      // Only a referred case's plain clip can be opened.
+      const proctor = { invitation: 'Test', sitting: seat.sitting };
+      seat.hub().records.cases.giveVerdict(proctor, { verdict: 'confirmed', flags: [{ id, seen: null }] });
       const entries = ['-count_frames', '-show_entries', 'stream=width,nb_read_frames', '-of', 'csv=p=0'];
       const probed = execFileSync('ffprobe', ['-v', 'error', ...entries, '-'], { input: await seat.plainClip(byHand) });
       const [width, frames] = `${probed}`.split(',').map(Number);
