@@ -3,8 +3,15 @@ import { type EventEmitter, once } from 'node:events';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import type { HubLinkOptions } from '../../agent/link/hub-link.ts';
+import type { Flag } from '../../protocol/flag.ts';
 import { sampleFlag } from '../support/test-centre.ts';
-import type { News, Order, Stage } from './seat-process.ts';
+
+type Stage = 'raised' | 'ended' | 'clip';
+interface Order {
+  stage: Stage;
+  flag: Flag;
+}
+type News = { type: 'ready' } | { type: 'receipt'; refused: string | null } | ({ type: 'accepted' } & Order);
 
 const CLIP_EVERY = 5;
 
@@ -21,8 +28,8 @@ export function runSeat(options: HubLinkOptions, moments: EventEmitter) {
   let child = start();
 
   function start() {
-    const file = join(import.meta.dirname, 'seat-process.ts');
-    return fork(file, [JSON.stringify(options)], { execArgv: ['--import', 'tsx'] }).on('message', hear);
+    const file = join(import.meta.dirname, 'seat-process.js');
+    return fork(file, [JSON.stringify(options)], { execArgv: [] }).on('message', hear);
   }
 
   function order(order: Order) {
