@@ -5,39 +5,33 @@ import type { Consent, Liveness, RecheckCause } from '../../protocol/checkin.ts'
 import { writeBody } from '../../protocol/checkin-bodies.ts';
 import { readSeatClock } from '../../protocol/clock.ts';
 import { sealClip } from '../../protocol/sealing.ts';
-import { drawCandidate, looks } from '../../rehearsal/draw.ts';
+import { drawCandidate, type Look, looks } from '../../rehearsal/draw.ts';
 import { eventually, openCentre, openLink } from './test-centre.ts';
 
 export const agreed: Consent = { choice: 'agreed', noticeVersion: 1 };
 export const passed: Liveness = { method: 'turn-and-look', outcome: 'passed' };
 export const plainClip = Buffer.from('The plain seconds of a re-check');
 
-const [light, dark] = [
-  [250, 220, 205],
-  [70, 45, 35],
-] as const;
-const [black, red] = [
-  [20, 16, 14],
-  [170, 60, 30],
-] as const;
-const [long, bearded] = [
-  { hairstyle: 'long', beard: false, glasses: true },
-  { hairstyle: 'full', beard: true, glasses: false },
-] as const;
+const black = [20, 16, 14] as const;
+const sketches: Record<string, Look> = {
+  ada: { ...looks[5], hairstyle: 'long', beard: false, glasses: true, jaw: 1.2, hair: black, skin: [250, 220, 205] },
+  ben: { ...looks[1], hairstyle: 'full', beard: true, glasses: false, jaw: 1.2, hair: black, skin: [70, 45, 35] },
+  cy: {
+    ...looks[4],
+    hairstyle: 'long',
+    beard: true,
+    jaw: 0.8,
+    hair: [235, 230, 225],
+    skin: [200, 150, 110],
+    glasses: false,
+  },
+};
 
-/** The stock drawings are much alike. Any two of these are a clear mismatch. */
+/** The stock drawings are much alike. The embedder tells these apart. */
 export const people = {
-  ada: {
-    studentId: '20240001',
-    name: 'Ada Specimen',
-    look: { ...looks[5], ...long, jaw: 1.2, hair: black, skin: light },
-  },
-  ben: {
-    studentId: '20240002',
-    name: 'Ben Sample',
-    look: { ...looks[1], ...bearded, jaw: 1.2, hair: black, skin: dark },
-  },
-  cy: { studentId: '20240003', name: 'Cy Example', look: { ...looks[4], ...bearded, jaw: 0.8, hair: red, skin: dark } },
+  ada: { studentId: '20240001', name: 'Ada Specimen', look: sketches.ada },
+  ben: { studentId: '20240002', name: 'Ben Sample', look: sketches.ben },
+  cy: { studentId: '20240003', name: 'Cy Example', look: sketches.cy },
 };
 type Person = (typeof people)['ada'];
 
