@@ -72,7 +72,7 @@ async function checkIn(sitting: string, agent: RunningProgram, officer: ReturnTy
   await press({ type: 'consent', choice: 'agreed' });
   await press({ type: 'enter', text: PLANTED.studentId });
   await press({ type: 'help' });
-  const { id } = await eventually(async () => (await officer.json('GET', '/check-in')).waiting[0]);
+  const { id } = await eventually(async () => (await officer.json('GET', '/calls')).waiting[0]);
   await officer.ok('POST', `/check-ins/${id}/admit`, { note: `Knows ${candidate.name}` });
 }
 
