@@ -76,8 +76,8 @@ for (const size of options.size) {
   }
   console.log(`\n${size}, ${options.set} scenes`);
   for (const [from, to] of [
-    [0, 200],
-    [200, 320],
+    [0, 161],
+    [161, 320],
     [320, 9999],
   ]) {
     const band = results.filter(({ pixels }) => pixels >= from && pixels < to);
@@ -86,7 +86,7 @@ for (const size of options.size) {
       : []) {
       const count = (answer: string): number => band.filter(({ answers }) => answers[roster] === answer).length;
       console.log(
-        `  cards from ${from} px, ${roster}: ${count('right')} right, ${count('wrong')} wrong of ${band.length}`,
+        `  cards from ${from} px wide, ${roster}: ${count('right')} right, ${count('wrong')} wrong of ${band.length}`,
       );
     }
   }

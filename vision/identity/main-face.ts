@@ -1,3 +1,4 @@
+import sharp from 'sharp';
 import { type FaceDetection, FaceDetector } from '../face/detector.ts';
 import { relight } from '../face/light.ts';
 import { FaceMesh } from '../face/mesh.ts';
@@ -8,9 +9,10 @@ import { type Box, distance } from '../geometry.ts';
 import type { Face } from '../observation.ts';
 import { wholePicture } from '../tensor.ts';
 import { scaled } from './alignment.ts';
+import { toPicture } from './crop.ts';
 
 export interface MainFace {
-  /** The photo, turned upright if it lay on its side. */
+  /** The photo, turned upright if it lay on its side; or its middle, if the face was found only there. */
   readonly picture: Picture;
   readonly face: Face;
   /** Another face is nearly as prominent, so the photo does not say whose it is. */
@@ -28,6 +30,8 @@ const SURE = { score: 0.75, evidence: 1.55 };
 const TURNING_COST = 0.25;
 /** Beyond this roll another quarter turn shows the face better. */
 const ROLL_AT_MOST_DEGREES = 50;
+/** The detectors see a photo much shrunk, so where they find nobody, these shares of its sides are looked at alone. */
+const CLOSE_UPS = [2 / 3, 0.4];
 /** Of the faces in a crowd, only the most prominent can be the main one. */
 const FACES_TRIED = 3;
 /** A face with this share of the main one's prominence is a rival. */
@@ -47,6 +51,12 @@ function quarterTurned({ width, height, rgb }: Picture): Picture {
     }
   }
   return { width: height, height: width, rgb: turned };
+}
+
+function middleOf({ width, height, rgb }: Picture, share: number): Promise<Picture> {
+  const [left, top] = [width, height].map((side) => Math.floor((side * (1 - share)) / 2));
+  const image = sharp(rgb, { raw: { width, height, channels: 3 } });
+  return toPicture(image.extract({ left, top, width: width - 2 * left, height: height - 2 * top }));
 }
 
 /** Finds the person whom a photo is of. */
@@ -72,6 +82,7 @@ export class MainFaceFinder {
       const turned = await this.#sight(picture);
       if (turned && turned.evidence > toBeat) [best, toBeat] = [turned, turned.evidence];
     }
+    for (const share of CLOSE_UPS) best ??= await this.#sight(await middleOf(photo, share));
     return best;
   }
 

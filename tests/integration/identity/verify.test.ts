@@ -36,6 +36,7 @@ describe('verify', () => {
       'upside-down.jpg': sharp(photo).rotate(180),
       'cmyk.jpg': sharp(photo).toColourspace('cmyk'),
       'huge.jpg': sharp(photo).resize(6000),
+      'full-length.jpg': sharp(photo).extend({ left: 1400, right: 1400, top: 1000, bottom: 1000, background: 'grey' }),
       'grey.png': sharp(photo).toColourspace('grey16').ensureAlpha().png(),
       'two.jpg': sharp(photo).composite([{ input: bystander, left: 10, top: 40 }]),
     };
