@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { checkInRequests, recheckAnswers } from './checkin.ts';
+import { examRequests } from './exam.ts';
+import { readinessRequests } from './readiness.ts';
 
 /** How far back a flag raised by hand reaches. */
 export const manualFlagSeconds = 30;
@@ -10,6 +12,7 @@ export type RequestKinds = Record<string, { request: z.ZodType; answer: z.ZodTyp
 /** What a seat may ask of its hub, with `HubLink.ask`. The hub's handlers are in hub/seats/ and hub/checkin/. */
 export const seatRequests = {
   ...checkInRequests,
+  ...examRequests,
   /** `signingRequest` and `cert` are PEM. The old certificate works until the new one has been used. */
   'renew-certificate': {
     request: z.object({ signingRequest: z.string().max(2000) }),
@@ -20,6 +23,7 @@ export const seatRequests = {
 /** What the hub may ask of a seat, which answers through `HubLink.answer`. */
 export const hubRequests = {
   ...recheckAnswers,
+  ...readinessRequests,
   /**
    * Someone flagged the seat by hand, `secondsAgo` before this was sent. The seat sends the `seconds` up to that
    * moment as a hidden and a sealed clip of `flagId`, and no flag of its own. It may be asked twice.

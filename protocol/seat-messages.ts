@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { calibrationGradeSchema } from './calibration.ts';
 import { identityWatchSchema, vacancySchema } from './checkin.ts';
+import { examPlanSchema, examStandingSchema } from './exam.ts';
 import { flagSchema } from './flag.ts';
+import { gazeTraceSchema } from './gaze-trace.ts';
 import { type HidingMode, hidingModeSchema, rulesSchema } from './rules.ts';
 
 /** A seat's name is a topic level and a certificate's subject, so it has no character that is special to either. */
@@ -35,6 +37,7 @@ export const assignmentSchema = z.object({
   rules: rulesSchema,
   identity: identityWatchSchema,
   clipKey: publicKeySchema,
+  exam: examStandingSchema.optional(),
 });
 export type Assignment = z.infer<typeof assignmentSchema>;
 
@@ -65,6 +68,8 @@ export const clipHeaderSchema = z
     mode: hidingModeSchema.or(z.literal('plain')),
     start: secondsSince1970,
     end: secondsSince1970,
+    /** On a hidden clip only. */
+    gaze: gazeTraceSchema.optional(),
   })
   .refine(({ start, end }) => end >= start, 'A clip cannot end before it starts');
 export type ClipHeader = z.infer<typeof clipHeaderSchema>;
@@ -101,8 +106,11 @@ export const seatMessageSchemas = {
   /** `assignment` is null while the seat is empty, and `vacancy` unless it is also open for check-in. */
   assignment: z.object({
     hubKey: publicKeySchema,
+    /** The hub's clock, from which the seat counts the time left. */
+    sentAt: secondsSince1970.optional(),
     assignment: assignmentSchema.nullable(),
-    vacancy: vacancySchema.extend({ clipKey: publicKeySchema }).nullish(),
+    /** With `plan`, a candidate admitted while the hub is away reaches the exam too. */
+    vacancy: vacancySchema.extend({ clipKey: publicKeySchema, plan: examPlanSchema.optional() }).nullish(),
   }),
   receipt: receiptSchema,
 };
