@@ -2,6 +2,7 @@ import type { SeatCredentials } from '../protocol/seat-messages.ts';
 import type { Attempt, Occupant, Overview, SeatingOptions, Sitting, SittingOptions } from '../protocol/staff.ts';
 import type { Address } from './addresses.ts';
 import type { CheckInDesk, NewCandidate } from './checkin/api.ts';
+import type { DayDesk } from './day/api.ts';
 import type { FeedSettings, ProctorAccess } from './feed/proctor-side.ts';
 import type { Records, RecordsPlace } from './records.ts';
 import type { SeatSide } from './seats/seat-side.ts';
@@ -36,7 +37,7 @@ export interface Desk {
   /** Starts an attempt at an empty seat, and sends the seat its rules. */
   seatCandidate(options: SeatingOptions, actor?: string): Attempt;
   /** Empties a seat. Its flags stay open to review. */
-  finishAttempt(seat: string, actor?: string): void;
+  finishAttempt(seat: string, actor?: string, atMs?: number): void;
   /** The attempts under way, for staff: this joins seats to pseudonyms. */
   attempts(): Occupant[];
   /** Opens a case and has the seat seal its last 30 s. Returns the case's id. */
@@ -53,13 +54,13 @@ export interface Desk {
   eraseCandidate(candidate: string, actor?: string): void;
 }
 
-export interface Hub extends Desk, CheckInDesk {
+export interface Hub extends Desk, CheckInDesk, DayDesk {
   readonly urls: { seats: string; feed: string; proctors: string; staff: string };
   readonly ports: Required<HubOptions['ports']>;
   /** The centre CA's certificate, as a PEM file. */
   readonly caFile: string;
   readonly records: Records;
-  readonly seats: Pick<SeatSide, 'exchange' | 'clocks' | 'sealRecent'>;
+  readonly seats: Pick<SeatSide, 'exchange' | 'clocks' | 'sealRecent' | 'isConnected'>;
   /** What `invigil enrol` takes. */
   boxToken(seat: string, actor?: string): string;
   /** Enrols a seat that runs on the hub's own machine, as in the demo. The hub does not keep its key. */

@@ -6,6 +6,8 @@ import type { Hub, HubOptions } from './api.ts';
 import { theHub } from './audit/events.ts';
 import { centrePort } from './cases/centre-port.ts';
 import { startCheckIn } from './checkin/start.ts';
+import { passOnProctorMessage } from './day/proctor-messages.ts';
+import { startDay } from './day/start.ts';
 import { startProctorSide } from './feed/proctor-side.ts';
 import { openRecords } from './records.ts';
 import { startSeatSide } from './seats/seat-side.ts';
@@ -78,7 +80,11 @@ async function assemble(options: HubOptions, { atClose, close, log, onFault }: L
 
   const proctors = await startProctorSide({
     centre: authority.centre,
-    port: centrePort(records, (actor, { seat }) => desk.flagByHand(seat, actor)),
+    port: centrePort(
+      records,
+      (actor, { seat }) => desk.flagByHand(seat, actor),
+      (...message) => passOnProctorMessage(records, ...message),
+    ),
     database: records.database,
     directory,
     settings: options.feed,
@@ -104,6 +110,7 @@ async function assemble(options: HubOptions, { atClose, close, log, onFault }: L
   const desk = openDesk(records, room, seats, proctors);
   const checkIn = startCheckIn({ records, room, seats, finishAttempt: desk.finishAttempt, onFault });
   atClose(() => checkIn.close());
+  const day = startDay({ records, room, seats, desk: { ...desk, ...checkIn.desk } });
 
   const secure = !isLoopback(host);
   const staffApp = { hub: () => hub, secure, pagesDirectory, onFault };
@@ -125,6 +132,7 @@ async function assemble(options: HubOptions, { atClose, close, log, onFault }: L
   every(tickMs, 'update the wall', () => room.tick());
   every(tickMs, 'move the cases on', () => cases.sweep());
   every(checkInMs, 'move the check-ins on', () => checkIn.tick());
+  every(checkInMs, 'keep the sittings going', () => day.tick());
   every(boxReviewMs, "review the boxes' certificates", () => seats.review());
   every(diskCheckMs, 'check its disk', () => disk.check());
   every(retentionMs, 'apply the retention schedule', () => {
@@ -141,6 +149,7 @@ async function assemble(options: HubOptions, { atClose, close, log, onFault }: L
   const hub: Hub = {
     ...desk,
     ...checkIn.desk,
+    ...day.desk,
     eraseCandidate(candidate, actor): void {
       desk.eraseCandidate(candidate, actor);
       checkIn.forget();

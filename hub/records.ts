@@ -14,6 +14,7 @@ import { CheckInStore } from './checkin/check-in-store.ts';
 import { OpenBoxes } from './checkin/open-boxes.ts';
 import { RecheckStore } from './checkin/recheck-store.ts';
 import { RosterStore } from './checkin/rosters.ts';
+import { SittingLog } from './day/log-store.ts';
 import { FaceStore } from './identity/face-store.ts';
 import { CandidateStore } from './store/candidates.ts';
 import { FlagStore } from './store/flags.ts';
@@ -37,6 +38,8 @@ export interface RecordsPlace {
 export interface Records {
   directory: string;
   database: Database;
+  /** One transaction, which takes the write lock at its start. */
+  atomically<Result>(work: () => Result): Result;
   authority: CentreAuthority;
   hubKey: HubKey;
   /** The public keys that plain clips, and backups, are sealed to. */
@@ -51,6 +54,7 @@ export interface Records {
   vault: Vault;
   candidates: CandidateStore;
   sittings: SittingStore;
+  log: SittingLog;
   invitations: InvitationStore;
   flags: FlagStore;
   cases: Cases;
@@ -87,7 +91,9 @@ export async function openRecords({ directory, keyFile = hubKeyFile }: RecordsPl
       ...{ settings, audit, keyring, vault, flags, candidates },
       accounts: new Accounts(database, keyring, audit),
       boxes: new Boxes(database, authority, audit),
-      sittings: new SittingStore(database),
+      sittings: new SittingStore(database, hubKey.vaultKey),
+      log: new SittingLog(database),
+      atomically: (work) => database.transaction(work).immediate(),
       invitations: new InvitationStore(database),
       cases: new Cases({ database, flags, vault, audit, settings }),
       rosters: new RosterStore(database, candidates),

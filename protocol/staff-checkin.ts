@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Consent, HelpReason, Liveness, Vacancy } from './checkin.ts';
 import { rulesSchema } from './rules.ts';
-import { type Candidate, candidateDetailsSchema, type Sitting } from './staff.ts';
+import { type Candidate, candidateDetailsSchema } from './staff.ts';
+import { type LogEntry, maxExtraMinutes, type SittingSummary } from './staff-day.ts';
 
 /** Why a check-in needs an invigilator. None is a refusal. */
 export type Hold =
@@ -21,6 +22,18 @@ export type Hold =
 /** `portrait` is from a card, and `recheck` is the latest face that was a mismatch. */
 export type CaptureRole = 'portrait' | 'reception' | 'check-in' | 'recheck';
 
+export const rosterFields = [
+  'studentId',
+  'name',
+  'givenName',
+  'familyName',
+  'group',
+  'photo',
+  'role',
+  'status',
+] as const;
+export type RosterField = (typeof rosterFields)[number];
+
 const { studentId } = candidateDetailsSchema.shape;
 
 export const checkInStaffRequests = {
@@ -33,7 +46,15 @@ export const checkInStaffRequests = {
   /** With a name, someone who is not on the roster is added to it. */
   name: z.object({ studentId, name: z.string().trim().max(200).default('') }),
   admit: z.object({ inPerson: z.boolean().default(false), note: z.string().trim().max(1000).default('') }),
-  accommodate: rulesSchema.pick({ detectorsOff: true }).extend({ candidate: z.string() }),
+  /** What is left out stays as it is. */
+  accommodate: z.object({
+    candidate: z.string(),
+    detectorsOff: rulesSchema.shape.detectorsOff.unwrap().optional(),
+    extraMinutes: z.int().min(0).max(maxExtraMinutes).optional(),
+    seat: z.string().nullable().optional(),
+  }),
+  /** The heading of each field's column. An empty one means none, and a field left out is found by the hub. */
+  columns: z.partialRecord(z.enum(rosterFields), z.string().max(200)),
   removePhotos: z.object({ studentId, capturesOnly: z.boolean() }),
 };
 export type OpeningOptions = z.input<typeof checkInStaffRequests.open>;
@@ -68,7 +89,7 @@ export interface WaitingCheckIn extends FacePair, OpenBox {
   sameFaceAt: string | null;
 }
 
-/** Seated now, with a proxy case that nobody has decided. */
+/** Seated now, with a proxy case that no officer has decided and no invigilator has looked into. */
 export interface StandIn extends FacePair {
   caseId: string;
   reason: string;
@@ -78,30 +99,49 @@ export interface StandIn extends FacePair {
 export interface Calls {
   waiting: WaitingCheckIn[];
   standIns: StandIn[];
-}
-
-export interface SittingProgress extends Sitting {
-  listed: number;
-  withPhoto: number;
-  admitted: number;
-}
-
-export interface CheckInRoom {
-  sittings: SittingProgress[];
-  open: (OpenBox & { state: 'free' | 'checking-in' | 'needs-invigilator' | 'taken' })[];
-  closedSeats: string[];
+  /** Raised hands and proctors' messages. */
+  requests: LogEntry[];
 }
 
 export interface RosterEntry extends Candidate {
   studentId: string;
   detectorsOff: z.infer<typeof rulesSchema>['detectorsOff'];
+  extraMinutes: number;
+  /** Where they are meant to sit. */
+  seat: string | null;
 }
 
+export type Attendance = 'expected' | 'arrived' | 'no-show' | 'seated' | 'finished';
+export type RosterFilter = 'all' | 'absent' | 'arranged' | 'no-photo';
+
 export interface RosterView {
-  sitting: SittingProgress;
-  /** The first of those that fit the search, of whom there are `found`. */
-  entries: (RosterEntry & { onFile: 'photo' | 'none' | 'declined'; seat: string | null; finished: boolean })[];
+  sitting: SittingSummary;
+  /** One page of those that fit the search, of whom there are `found`. */
+  entries: (RosterEntry & { onFile: 'photo' | 'none' | 'declined'; attendance: Attendance; seatedAt: string | null })[];
   found: number;
+  /** From 0. */
+  page: number;
+  enrolledSeats: string[];
+  freeSeats: string[];
+}
+
+export const rosterPageSize = 50;
+
+/** What importing a file would do. */
+export interface RosterPreview {
+  headings: readonly string[];
+  columns: Partial<Record<RosterField, string>>;
+  /** The first few, of `candidateCount`. */
+  candidates: readonly { studentId: string; name: string; group?: string }[];
+  candidateCount: number;
+  /** The first of them, those that block the import before the others. */
+  problems: readonly { row: number; message: string; blocking: boolean }[];
+  problemCount: number;
+  blockingCount: number;
+  skippedCount: number;
+  /** How many of the file's candidates are on the roster already, and how many there are not in the file. */
+  kept: number;
+  missing: number;
 }
 
 export interface RosterImport {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type CaseState, decisionSchema, type Standing } from './cases.ts';
-import type { IdentityWatch } from './checkin.ts';
+import { examPlanSchema } from './exam.ts';
 import type { Presence } from './feed-messages.ts';
 import type { CaseFlag } from './flag.ts';
 import { type HidingMode, type Rules, rulesSchema } from './rules.ts';
@@ -24,14 +24,31 @@ export const newPassphraseSchema = typedSecret.min(
 );
 const reasonSchema = z.string().trim().min(10, 'Give a reason of at least 10 characters').max(1000);
 
-export const sittingSchema = rulesSchema.omit({ detectorsOff: true }).extend({
+const sittingSchema = rulesSchema.omit({ detectorsOff: true }).extend({
+  ...examPlanSchema.shape,
   /** Proctors see it. */
   title: text(120),
   /** Proctors get flags and clips, and no live frames. */
   clipsOnly: z.boolean().default(false),
 });
-export type SittingOptions = z.input<typeof sittingSchema>;
-export type Sitting = z.infer<typeof sittingSchema> & { id: string };
+export const sittingOptionsSchema = sittingSchema
+  .extend({ quizPassword: typedSecret.optional() })
+  .refine(({ startsAt, endsAt }) => endsAt === null || endsAt > (startsAt ?? 0), {
+    path: ['endsAt'],
+    message: 'A sitting must end after it starts',
+  })
+  .refine(({ site }) => !/^https?:\/\/[^/?#]*@/i.test(site?.url ?? ''), {
+    path: ['site'],
+    message: "Take the name and password out of the exam's address",
+  });
+export type SittingOptions = z.input<typeof sittingOptionsSchema>;
+export type Sitting = z.infer<typeof sittingSchema> & { id: string; hasQuizPassword: boolean };
+
+/** A2 comes before A10. */
+export const seatOrder = new Intl.Collator('en', { numeric: true }).compare;
+
+/** Without accents or case, so that "zoe" finds Zoé. */
+export const searchable = (words: string): string => words.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase().trim();
 
 export const candidateDetailsSchema = z.object({ studentId: text(64), name: text(200) });
 export type CandidateDetails = z.infer<typeof candidateDetailsSchema>;
@@ -156,12 +173,4 @@ export interface Overview {
   referred: number;
   /** Seats that need an invigilator. */
   calls: number;
-}
-
-export interface RoomView {
-  sittings: Sitting[];
-  seats: (Occupant & { person: Candidate; identity: IdentityWatch })[];
-  freeSeats: string[];
-  invitations: Invitation[];
-  hidingWarnings: Record<HidingMode, string | null>;
 }

@@ -14,7 +14,7 @@ export interface NewCandidate {
 export interface CheckInDesk {
   /** Puts them on the sitting's roster, and their photos on file. Returns a line for each photo that was rejected. */
   addCandidates(sitting: string, candidates: readonly NewCandidate[], actor?: string): Promise<string[]>;
-  /** Switches detectors off for one candidate, at once if they are seated. */
+  /** Sets one candidate's seat, extra time and detectors, at once if they are seated. */
   accommodate(sitting: string, accommodating: Accommodating, actor?: string): void;
   /** The boxes stay open, for one candidate after another, until they are closed. */
   openCheckIn(options: OpeningOptions, actor?: string): Promise<void>;
@@ -28,6 +28,6 @@ export interface CheckInDesk {
   clearCheckIn(id: string, actor?: string): void;
   /** Lets them sit, and opens a proxy case for an officer. */
   referCheckIn(id: string, reason: string, actor?: string): void;
-  readonly invigilation: Pick<Invigilation, 'standIns' | 'picture'>;
+  readonly invigilation: Pick<Invigilation, 'waiting' | 'standIns' | 'picture'>;
   readonly cohort: CohortDesk;
 }

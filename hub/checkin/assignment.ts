@@ -1,13 +1,17 @@
 import { inPersonRules } from '../../protocol/checkin.ts';
+import { examPlanSchema } from '../../protocol/exam.ts';
 import { rulesSchema } from '../../protocol/rules.ts';
 import type { Assignment, SeatMessage } from '../../protocol/seat-messages.ts';
 import type { Attempt } from '../../protocol/staff.ts';
+import { examStandingOf } from '../day/standing.ts';
 import type { Records } from '../records.ts';
 
-export function assignmentOf({ checkIns, sealingKeys }: Records, { id, rules }: Attempt): Assignment {
+export function assignmentOf(records: Records, attempt: Attempt): Assignment {
+  const [{ checkIns, sealingKeys }, { id, rules }] = [records, attempt];
+  const exam = examStandingOf(records, attempt);
   const identity = checkIns.get(id)?.watch ?? 'unchecked';
   const { clipKey } = sealingKeys;
-  return { attempt: id, rules: identity === 'in-person' ? inPersonRules(rules) : rules, identity, clipKey };
+  return { attempt: id, rules: identity === 'in-person' ? inPersonRules(rules) : rules, identity, clipKey, exam };
 }
 
 export function vacancyAt(
@@ -27,6 +31,7 @@ export function vacancyAt(
     rules,
     offlineCode,
     captureDays,
+    plan: examPlanSchema.parse(sitting),
     clipKey: sealingKeys.clipKey,
   };
 }

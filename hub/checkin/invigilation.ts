@@ -49,7 +49,11 @@ export class Invigilation {
 
   /** The faces are the two that were doubted: at a re-check, or else at check-in. */
   standIns(): StandIn[] {
-    const latest = new Map(this.#records.flags.undecidedProxies().map((flag) => [flag.attempt, flag]));
+    const { flags, cases } = this.#records;
+    const unseen = flags
+      .undecidedProxies()
+      .filter(({ id }) => !cases.timeline(id).some(({ event }) => event === 'stand-in-checked'));
+    const latest = new Map(unseen.map((flag) => [flag.attempt, flag]));
     return [...latest].map(([id, { id: caseId, seat, candidate, reported, standing }]) => {
       const later = this.#best(id, 'recheck');
       return {
@@ -130,6 +134,7 @@ export class Invigilation {
       if (checkIn.step === 'admitted') checkIns.save(checkIn, { hold: null });
       else this.#admissions.admit(checkIn, this.#named(checkIn), actor, 'referred to an officer');
       const attempt = sittings.attempt(id) as Attempt;
+      this.#admissions.announce(id);
       const flag = cases.raiseProxy(attempt, 'An invigilator could not confirm who was admitted');
       cases.note(flag.id, actor, 'noted', null, reason);
       audit.record(actor, 'flagged-by-hand', { subject: flag.id, candidate: attempt.candidate, note: reason });

@@ -71,7 +71,7 @@ export async function admitOffline(
 
 export function withdrawConsent({ records, admissions }: CheckInParts, submitted: Submitted<'withdraw-consent'>): void {
   const attempt = records.sittings.attempt(submitted.attempt);
-  if (attempt?.seat !== submitted.seat) return;
+  if (!attempt || !records.sittings.wasAt(attempt, submitted.seat, submitted.atMs)) return;
   const { id, sitting, seat, candidate } = attempt;
   // Someone whom staff seated directly has no check-in yet.
   const checkIn = records.checkIns.get(id) ?? {

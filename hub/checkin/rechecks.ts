@@ -41,7 +41,7 @@ export class Rechecks {
     const { database, sittings, checkIns, rechecks } = this.#records;
     const { recheck: id, seat, cause, flags, atMs } = submitted;
     const [attempt, checkIn] = [sittings.attempt(submitted.attempt), checkIns.get(submitted.attempt)];
-    if (attempt?.seat !== seat) return;
+    if (!attempt || !sittings.wasAt(attempt, seat, atMs)) return;
     let recheck = rechecks.get(attempt.id, id);
     if (!recheck) {
       const found = checkIn && this.#isRechecked(attempt.id) ? await this.#examiner.recheck(checkIn, crops) : null;

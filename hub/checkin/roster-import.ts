@@ -1,10 +1,30 @@
-import type { RosterImport } from '../../protocol/staff-checkin.ts';
+import type { RosterImport, RosterPreview } from '../../protocol/staff-checkin.ts';
 import { UserError } from '../../protocol/user-error.ts';
 import type { Records } from '../records.ts';
+import { idKey } from '../roster/candidate.ts';
 import type { Roster } from '../roster/roster.ts';
 
 /** Enough to show what is wrong with an export, on one line. */
 const problemsNamed = 3;
+
+const previewed = { candidates: 6, problems: 200 };
+
+export function previewRoster({ sittings, rosters }: Records, sitting: string, roster: Roster): RosterPreview {
+  const { headings, columns, candidates, problems, skippedRows } = roster;
+  const listed = new Set(rosters.entries(sittings.get(sitting).id).map(({ studentId }) => idKey(studentId)));
+  const kept = candidates.filter(({ studentId }) => listed.has(idKey(studentId))).length;
+  const blocking = problems.filter((problem) => problem.blocking);
+  return {
+    ...{ headings, columns, kept },
+    missing: listed.size - kept,
+    candidates: candidates.slice(0, previewed.candidates),
+    candidateCount: candidates.length,
+    problems: [...blocking, ...problems.filter((problem) => !problem.blocking)].slice(0, previewed.problems),
+    problemCount: problems.length,
+    blockingCount: blocking.length,
+    skippedCount: skippedRows.length,
+  };
+}
 
 /** All or nothing. The same roster again changes nothing. */
 export function importRoster(

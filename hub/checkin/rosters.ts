@@ -1,5 +1,5 @@
 import type { Database } from '../../protocol/database.ts';
-import type { RosterEntry, RosterImport } from '../../protocol/staff-checkin.ts';
+import type { Accommodating, RosterEntry, RosterImport } from '../../protocol/staff-checkin.ts';
 import { UserError } from '../../protocol/user-error.ts';
 import { idKey, type Candidate as Listed } from '../roster/candidate.ts';
 import { RosterMatcher } from '../roster/matcher.ts';
@@ -26,16 +26,16 @@ export class RosterStore {
   /** Call it in a transaction. With `replace`, whoever is not among `people` leaves the sitting's roster. */
   add(sitting: string, people: readonly Listed[], replace = false): RosterImport {
     const known = new Map(this.everyone().map((person) => [idKey(person.studentId), person]));
-    const before = new Map(this.entries(sitting).map((entry) => [entry.id, entry]));
+    const before = new Set(this.idsIn(sitting));
     const enrol = this.#database.prepare(
       `INSERT INTO enrolments (candidate, "group", photo) VALUES (?, ?, ?) ON CONFLICT DO UPDATE
        SET "group" = coalesce(excluded."group", "group"), photo = coalesce(excluded.photo, photo)`,
     );
-    // A new row each time, so that a matcher built before a renaming is seen to be stale.
-    const list = this.#database.prepare(
-      `REPLACE INTO rosters (sitting, candidate, detectors_off, setbacks)
-       SELECT @sitting, @id, coalesce(max(detectors_off), '[]'), coalesce(max(setbacks), 0)
-       FROM rosters WHERE sitting = @sitting AND candidate = @id`,
+    const list = this.#database.prepare('INSERT OR IGNORE INTO rosters (sitting, candidate) VALUES (?, ?)');
+    // A new position, so that a matcher built before a renaming is seen to be stale.
+    const relist = this.#database.prepare(
+      `REPLACE INTO rosters (sitting, candidate, detectors_off, extra_minutes, seat, setbacks)
+       SELECT sitting, candidate, detectors_off, extra_minutes, seat, setbacks FROM rosters WHERE candidate = ?`,
     );
     const outcome: RosterImport = { added: 0, kept: 0, removed: 0, renamed: [] };
     for (const { studentId, name, group = null, photo = null } of people) {
@@ -45,24 +45,31 @@ export class RosterStore {
         name: name || was?.name || noName,
       });
       if (was && name && ![name, noName].includes(was.name)) outcome.renamed.push(was.studentId);
-      enrol.run(id, group, photo);
-      list.run({ sitting, id });
+      if (was && name && name !== was.name) relist.run(id);
+      if (group || photo) enrol.run(id, group, photo);
+      list.run(sitting, id);
       outcome[before.delete(id) ? 'kept' : 'added']++;
     }
     if (!replace) return outcome;
     const remove = this.#database.prepare('DELETE FROM rosters WHERE sitting = ? AND candidate = ?');
-    for (const id of before.keys()) remove.run(sitting, id);
+    for (const id of before) remove.run(sitting, id);
     return { ...outcome, removed: before.size };
   }
 
+  /** By name. */
   entries(sitting: string, candidate?: string): RosterEntry[] {
-    return this.#database
-      .prepare<unknown[], Omit<RosterEntry, 'detectorsOff'> & { detectorsOff: string }>(
-        `SELECT id, student_id AS studentId, name, detectors_off AS detectorsOff
-         FROM rosters JOIN candidates ON id = candidate WHERE sitting = ? AND id = coalesce(?, id) ORDER BY name`,
-      )
-      .all(sitting, candidate ?? null)
-      .map((row) => ({ ...row, detectorsOff: JSON.parse(row.detectorsOff) }));
+    return candidate === undefined ? this.#entries('', sitting) : this.#entries('AND id = ?', sitting, candidate);
+  }
+
+  entry(sitting: string, candidate: string): RosterEntry {
+    const [entry] = this.entries(sitting, candidate);
+    if (!entry) throw new UserError("That candidate is not on this sitting's roster. Look at it again.");
+    return entry;
+  }
+
+  /** Those who have been assigned a seat. */
+  seated(sitting: string): RosterEntry[] {
+    return this.#entries('AND seat NOT NULL', sitting);
   }
 
   /** All of the centre's candidates who have a student number. */
@@ -70,9 +77,9 @@ export class RosterStore {
     return this.#database
       .prepare<unknown[], Enrolled>(
         `SELECT id, student_id AS studentId, name, "group", photo FROM candidates LEFT JOIN enrolments ON candidate = id
-         WHERE student_id NOT NULL AND id = coalesce(?, id)`,
+         WHERE student_id NOT NULL ${candidate === undefined ? '' : 'AND id = ?'}`,
       )
-      .all(candidate ?? null)
+      .all(candidate ?? [])
       .map((row) => ({ ...row, group: row.group ?? undefined, photo: row.photo ?? undefined }));
   }
 
@@ -107,10 +114,15 @@ export class RosterStore {
     return matcher;
   }
 
-  accommodate(sitting: string, candidate: string, detectorsOff: RosterEntry['detectorsOff']): void {
-    const update = this.#database.prepare('UPDATE rosters SET detectors_off = ? WHERE sitting = ? AND candidate = ?');
-    if (update.run(JSON.stringify(detectorsOff), sitting, candidate).changes > 0) return;
-    throw new UserError("That candidate is not on this sitting's roster. Look at it again.");
+  arrange(sitting: string, candidate: string, changes: Omit<Accommodating, 'candidate'>): RosterEntry {
+    const was = this.entry(sitting, candidate);
+    const { detectorsOff = was.detectorsOff, extraMinutes = was.extraMinutes, seat = was.seat } = changes;
+    const [holder] = seat ? this.#entries('AND seat = ? AND id != ?', sitting, seat, candidate) : [];
+    if (holder) throw new UserError(`Seat ${seat} is assigned to ${holder.name}. Choose another, or move them first.`);
+    this.#database
+      .prepare('UPDATE rosters SET detectors_off = ?, extra_minutes = ?, seat = ? WHERE sitting = ? AND candidate = ?')
+      .run(JSON.stringify(detectorsOff), extraMinutes, seat, sitting, candidate);
+    return { ...was, detectorsOff, extraMinutes, seat };
   }
 
   setbacks(sitting: string, candidate: string): number {
@@ -122,6 +134,16 @@ export class RosterStore {
   setSetbacks(sitting: string, candidate: string, setbacks: number): void {
     const update = 'UPDATE rosters SET setbacks = ? WHERE sitting = ? AND candidate = ?';
     this.#database.prepare(update).run(setbacks, sitting, candidate);
+  }
+
+  #entries(condition: string, ...values: string[]): RosterEntry[] {
+    return this.#database
+      .prepare<string[], Omit<RosterEntry, 'detectorsOff'> & { detectorsOff: string }>(
+        `SELECT id, student_id AS studentId, name, detectors_off AS detectorsOff, extra_minutes AS extraMinutes, seat
+         FROM rosters JOIN candidates ON id = candidate WHERE sitting = ? ${condition} ORDER BY name COLLATE NOCASE`,
+      )
+      .all(...values)
+      .map((row) => ({ ...row, detectorsOff: JSON.parse(row.detectorsOff) }));
   }
 
   #value(query: string, ...values: string[]): unknown {

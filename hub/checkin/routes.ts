@@ -2,26 +2,34 @@ import { roles, staffRequests } from '../../protocol/staff.ts';
 import { type Calls, checkInStaffRequests as requests } from '../../protocol/staff-checkin.ts';
 import { uploadBytes } from '../../protocol/upload-limits.ts';
 import type { Hub } from '../api.ts';
+import { openRequests } from '../day/room-desk.ts';
 import { zipSource } from '../identity/photo-source.ts';
 import { reportPage } from '../identity/training/report-page.ts';
+import type { Roster } from '../roster/roster.ts';
 import { parseRoster } from '../roster/roster-file.ts';
-import { type Call, fileResponse, route, type StaffRoute } from '../staff/route.ts';
-import { importRoster } from './roster-import.ts';
-import { checkInRoom, rosterView } from './views.ts';
+import { type Call, fileResponse, organisers, route, type StaffRoute, supervisors } from '../staff/route.ts';
+import { checked } from '../store/checked.ts';
+import { importRoster, previewRoster } from './roster-import.ts';
+import { rosterView } from './views.ts';
 
-/** An admin never sees a face. */
-const supervisors = ['invigilator', 'officer'] as const;
-const organisers = ['officer', 'admin'] as const;
-
-export const callsAt = (hub: Hub): Calls => ({ waiting: hub.waitingCheckIns(), standIns: hub.invigilation.standIns() });
+export const callsAt = (hub: Hub): Calls => ({
+  waiting: hub.waitingCheckIns(),
+  standIns: hub.invigilation.standIns(),
+  requests: openRequests(hub.records),
+});
 
 const upload = async ({ context }: Call): Promise<[bytes: Uint8Array, file: string]> => [
   new Uint8Array(await context.req.arrayBuffer()),
   context.req.query('file') ?? 'The file',
 ];
 
+/** The query names the file, and any field's column by its heading. */
+async function rosterIn(call: Call): Promise<Roster> {
+  const { file, replace, ...columns } = call.context.req.query();
+  return parseRoster(...(await upload(call)), checked(requests.columns, columns));
+}
+
 export const checkInRoutes: StaffRoute[] = [
-  route('GET', '/check-in', roles, ({ hub }) => checkInRoom(hub.records)),
   route('GET', '/calls', supervisors, ({ hub }) => callsAt(hub)),
   route('POST', '/check-in/open', roles, async ({ hub, actor, body }) =>
     hub.openCheckIn(await body(requests.open), actor),
@@ -46,19 +54,19 @@ export const checkInRoutes: StaffRoute[] = [
     code: await hub.offlineCode(param('id'), actor),
   })),
 
-  route('GET', '/sittings/:id/roster', organisers, ({ hub, param, context }) =>
-    rosterView(hub.records, param('id'), context.req.query('search') ?? ''),
+  route('GET', '/sittings/:id/roster', roles, ({ hub, param, context }) =>
+    rosterView(hub.records, param('id'), context.req.query()),
   ),
   {
+    ...route('POST', '/sittings/:id/roster-preview', organisers, async (call) =>
+      previewRoster(call.hub.records, call.param('id'), await rosterIn(call)),
+    ),
+    maxBodyBytes: uploadBytes.roster,
+  },
+  {
     ...route('POST', '/sittings/:id/roster', organisers, async (call) => {
-      const { replace, idColumn } = call.context.req.query();
-      const roster = await parseRoster(...(await upload(call)), { studentId: idColumn || undefined });
-      return importRoster(
-        call.hub.records,
-        call.actor,
-        { sitting: call.param('id'), replace: replace === 'true' },
-        roster,
-      );
+      const target = { sitting: call.param('id'), replace: call.context.req.query('replace') === 'true' };
+      return importRoster(call.hub.records, call.actor, target, await rosterIn(call));
     }),
     maxBodyBytes: uploadBytes.roster,
   },

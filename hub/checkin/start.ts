@@ -2,6 +2,7 @@ import { type Body, type bodies, readBody } from '../../protocol/checkin-bodies.
 import { checkInStaffRequests } from '../../protocol/staff-checkin.ts';
 import type { Desk } from '../api.ts';
 import { theHub } from '../audit/events.ts';
+import { announce } from '../day/parts.ts';
 import { isFace } from '../identity/embedding-service.ts';
 import { enrol, IMPORT_WORDS } from '../identity/enrolment.ts';
 import type { Records } from '../records.ts';
@@ -44,10 +45,7 @@ export function startCheckIn({ records, room, seats, finishAttempt, onFault }: C
   const examiner = new Examiner(records, onFault);
   const admissions = new Admissions(records, examiner, {
     finishAttempt,
-    announce(attempt): void {
-      room.admit(attempt);
-      seats.sendAssignment(attempt.seat);
-    },
+    announce: (attempt) => announce({ room, seats }, attempt),
   });
   const parts = { records, admissions, examiner };
   const rechecks = new Rechecks(records, examiner, seats.exchange);
@@ -95,7 +93,7 @@ function answerKiosks(parts: CheckInParts, rechecks: Rechecks, { exchange, clock
   ): Request & { seat: string; atMs: number } => ({
     ...request,
     seat,
-    atMs: Math.round(Math.min(Date.now(), 1000 * (request.at + clocks.presentShift(seat)))),
+    atMs: clocks.hubMsOf(seat, request.at),
   });
   const done = (): Record<string, never> => ({});
 
@@ -168,11 +166,12 @@ function openCheckInDesk(parts: CheckInParts, cohort: CohortDesk, seats: SeatSid
       return rejections;
     },
     accommodate(sitting, accommodating, actor = theHub) {
-      const { candidate, detectorsOff } = checked(checkInStaffRequests.accommodate, accommodating);
+      const { candidate, ...changes } = checked(checkInStaffRequests.accommodate, accommodating);
+      if (typeof changes.seat === 'string') checkSeatName(changes.seat);
       admissions.atomically(() => {
-        records.rosters.accommodate(sitting, candidate, detectorsOff);
+        const { detectorsOff, extraMinutes, seat } = records.rosters.arrange(sitting, candidate, changes);
         admissions.applyAccommodations(sitting, candidate);
-        const note = `Detectors off: ${detectorsOff.join(', ') || 'none'}`;
+        const note = `Detectors off: ${detectorsOff.join(', ') || 'none'}; extra time: ${extraMinutes} min; seat: ${seat ?? 'none'}`;
         audit.record(actor, 'accommodations-set', { subject: sitting, candidate, note });
       });
     },

@@ -10,18 +10,21 @@ export const checkInMigration = `
   -- setbacks counts the failed face checks since the candidate was last admitted.
   CREATE TABLE rosters (
     position INTEGER PRIMARY KEY AUTOINCREMENT,
-    sitting TEXT NOT NULL REFERENCES sittings,
+    sitting TEXT NOT NULL REFERENCES sittings ON DELETE CASCADE,
     candidate TEXT NOT NULL REFERENCES candidates ON DELETE CASCADE,
-    detectors_off TEXT NOT NULL,
-    setbacks INTEGER NOT NULL,
+    detectors_off TEXT NOT NULL DEFAULT '[]',
+    extra_minutes INTEGER NOT NULL DEFAULT 0,
+    seat TEXT,
+    setbacks INTEGER NOT NULL DEFAULT 0,
     UNIQUE (sitting, candidate)
   ) STRICT;
+  CREATE UNIQUE INDEX one_candidate_a_seat ON rosters (sitting, seat) WHERE seat NOT NULL;
   CREATE INDEX rosters_by_candidate ON rosters (candidate);
 
   CREATE TABLE open_boxes (seat TEXT PRIMARY KEY, sitting TEXT NOT NULL REFERENCES sittings, desk TEXT NOT NULL) STRICT;
 
   CREATE TABLE offline_codes (
-    sitting TEXT PRIMARY KEY REFERENCES sittings,
+    sitting TEXT PRIMARY KEY REFERENCES sittings ON DELETE CASCADE,
     encrypted BLOB NOT NULL,
     verifier TEXT NOT NULL
   ) STRICT;

@@ -1,55 +1,49 @@
-import type { Sitting } from '../../protocol/staff.ts';
-import type { CheckInRoom, RosterView, SittingProgress } from '../../protocol/staff-checkin.ts';
+import { searchable } from '../../protocol/staff.ts';
+import { type RosterFilter, type RosterView, rosterPageSize } from '../../protocol/staff-checkin.ts';
+import { enrolledSeats, freeSeats, summaryOf } from '../day/views.ts';
 import type { Records } from '../records.ts';
-import { unfinishedSteps } from './check-in-store.ts';
+import { attendanceOf } from '../reports/attendance.ts';
+import { groupBy } from '../reports/reporter.ts';
 
-/** A screenful. Whoever wants another candidate types more of the name. */
-const foundAtMost = 100;
+type Entry = RosterView['entries'][number];
 
-const searchable = (text: string): string => text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase().trim();
+const filters = new Map<RosterFilter, (entry: Entry) => boolean>([
+  ['absent', ({ attendance }) => attendance !== 'seated' && attendance !== 'finished'],
+  ['arranged', ({ extraMinutes, detectorsOff }) => extraMinutes + detectorsOff.length > 0],
+  ['no-photo', ({ onFile }) => onFile === 'none'],
+]);
 
-function progressOf({ sittings, rosters }: Records, sitting: Sitting, onFile: ReadonlySet<string>): SittingProgress {
-  const listed = rosters.idsIn(sitting.id);
-  const admitted = new Set(sittings.attemptsIn(sitting.id).map(({ candidate }) => candidate)).size;
-  return { ...sitting, listed: listed.length, withPhoto: listed.filter((id) => onFile.has(id)).length, admitted };
-}
-
-export function checkInRoom(records: Records): CheckInRoom {
-  const { sittings, openBoxes, boxes, faceStore, checkIns } = records;
-  const [open, onFile] = [openBoxes.all(), new Set(faceStore.people())];
-  const states = new Map<string, CheckInRoom['open'][number]['state']>();
-  for (const { seat, hold } of checkIns.inSteps(unfinishedSteps))
-    states.set(seat, hold ? 'needs-invigilator' : 'checking-in');
-  for (const { seat } of sittings.attemptsUnderWay()) states.set(seat, 'taken');
-  return {
-    sittings: sittings.all().map((sitting) => progressOf(records, sitting, onFile)),
-    open: open.map((box) => ({ ...box, state: states.get(box.seat) ?? 'free' })),
-    closedSeats: boxes
-      .all()
-      .flatMap(({ seat, revoked }) => (revoked || open.some((box) => box.seat === seat) ? [] : seat)),
-  };
-}
-
-export function rosterView(records: Records, id: string, search: string): RosterView {
-  const { sittings, rosters, faceStore } = records;
-  const [wanted, onFile] = [searchable(search), new Set(faceStore.people())];
+export function rosterView(records: Records, id: string, query: Record<string, string | undefined>): RosterView {
+  const { sittings, rosters, faceStore, log } = records;
+  const [wanted, onFile, declined] = [
+    searchable(query.search ?? ''),
+    new Set(faceStore.people()),
+    new Set(rosters.declined()),
+  ];
+  const sitting = summaryOf(records, sittings.get(id), onFile);
+  const attempts = groupBy(sittings.attemptsIn(id), ({ candidate }) => candidate);
+  const logged = groupBy(log.inSitting(id), ({ person }) => person?.id);
   const found = rosters
     .entries(id)
-    .filter(({ name, studentId }) => searchable(`${name} ${studentId}`).includes(wanted));
-  const attempts = sittings.attemptsIn(id);
-  return {
-    sitting: progressOf(records, sittings.get(id), onFile),
-    found: found.length,
-    entries: found.slice(0, foundAtMost).map((entry) => {
-      const theirs = attempts.filter(({ candidate }) => candidate === entry.id);
-      const seat = theirs.find(({ finishedMs }) => finishedMs === null)?.seat ?? null;
+    .filter(({ name, studentId, seat }) => !wanted || searchable(`${name} ${studentId} ${seat ?? ''}`).includes(wanted))
+    .map((entry): Entry => {
+      const theirs = attempts.get(entry.id) ?? [];
       const photo = onFile.has(entry.id) ? 'photo' : 'none';
-      return {
-        ...entry,
-        onFile: rosters.hasDeclined(entry.id) ? 'declined' : photo,
-        seat,
-        finished: !seat && theirs.length > 0,
-      };
-    }),
+      return Object.assign(entry, {
+        onFile: declined.has(entry.id) ? 'declined' : photo,
+        attendance: attendanceOf(theirs, logged.get(entry.id) ?? []),
+        seatedAt: theirs.find(({ finishedMs }) => finishedMs === null)?.seat ?? null,
+      } as const);
+    })
+    .filter(filters.get(query.filter as RosterFilter) ?? Boolean);
+  const lastPage = Math.max(0, Math.ceil(found.length / rosterPageSize) - 1);
+  const page = Math.min(lastPage, Math.max(0, Math.trunc(Number(query.page)) || 0));
+  return {
+    sitting,
+    found: found.length,
+    page,
+    entries: found.slice(page * rosterPageSize, (page + 1) * rosterPageSize),
+    enrolledSeats: enrolledSeats(records),
+    freeSeats: freeSeats(records, id),
   };
 }

@@ -46,6 +46,11 @@ export class SeatClocks {
     return (current && this.#stored(seat, current.run)?.seconds) ?? 0;
   }
 
+  /** A time that a seat gave on its present clock. It is never in the future. */
+  hubMsOf(seat: string, at: number): number {
+    return Math.round(Math.min(Date.now(), 1000 * (at + this.presentShift(seat))));
+  }
+
   /**
    * A run that was never measured is taken to be as far off as the present one. If that would put the reading
    * outside the attempt, as after a flat clock battery, it is put at the attempt's start. Either way the estimate is

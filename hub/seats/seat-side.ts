@@ -23,6 +23,7 @@ export interface SeatSideOptions extends Pick<IntakeOptions, 'records' | 'room' 
 export interface SeatSide extends Listener, Pick<SeatBroker, 'review'> {
   readonly exchange: SeatExchange;
   readonly clocks: SeatClocks;
+  isConnected(seat: string): boolean;
   sendAssignment(seat: string): void;
   /** Has the seat send its last seconds as the clips of a flag that the hub raised, or records that it did not. */
   sealRecent(attempt: Attempt, flag: RaisedFlag): void;
@@ -61,6 +62,7 @@ export async function startSeatSide({ endpoint, identity, ...options }: SeatSide
   function sendAssignment(seat: string): void {
     const attempt = room.attemptAt(seat);
     const message: SeatMessage<'assignment'> = {
+      sentAt: Date.now() / 1000,
       hubKey: records.hubKey.publicKey,
       assignment: attempt ? assignmentOf(records, attempt) : null,
       vacancy: vacancyAt(records, seat),
@@ -112,6 +114,7 @@ export async function startSeatSide({ endpoint, identity, ...options }: SeatSide
     review: broker.review,
     exchange,
     clocks,
+    isConnected: (seat) => broker.fingerprintOf(seat) !== undefined,
     sendAssignment,
     sealRecent,
     async close(): Promise<void> {

@@ -1,6 +1,7 @@
 import { UserError } from '../../protocol/user-error.ts';
 import type { Desk } from '../api.ts';
 import { theHub } from '../audit/events.ts';
+import { announce } from '../day/parts.ts';
 import type { ProctorSide } from '../feed/proctor-side.ts';
 import type { Records } from '../records.ts';
 import type { SeatSide } from '../seats/seat-side.ts';
@@ -11,8 +12,7 @@ const defaultInvitationHours = 12;
 
 /** Each act commits together with its audit entry, and only then reaches the room, the seat or the feed. */
 export function openDesk(records: Records, room: Room, seats: SeatSide, proctors: ProctorSide): Desk {
-  const { database, audit, sittings, candidates, invitations, cases, boxes, rosters } = records;
-  const atomically = <Result>(work: () => Result): Result => database.transaction(work).immediate();
+  const { atomically, log, audit, sittings, candidates, invitations, cases, boxes, rosters } = records;
   return {
     attempts: () => room.occupants(),
     createSitting: (options, actor = theHub) =>
@@ -29,23 +29,22 @@ export function openDesk(records: Records, room: Room, seats: SeatSide, proctors
         audit.record(actor, 'candidate-seated', { subject: attempt.id, candidate, note: `Seat ${seat}` });
         return attempt;
       });
-      room.admit(attempt);
-      seats.sendAssignment(seat);
+      announce({ room, seats }, attempt);
       return attempt;
     },
-    finishAttempt(seat, actor = theHub) {
+    finishAttempt(seat, actor = theHub, atMs = Date.now()) {
       const attempt = room.attemptAt(seat);
       if (!attempt) return;
       atomically(() => {
-        sittings.finish(attempt.id);
+        sittings.finish(attempt.id, atMs);
+        log.closeAllOf(attempt.id, atMs);
         audit.record(actor, 'attempt-finished', { subject: attempt.id, candidate: attempt.candidate });
       });
       room.release(attempt);
       seats.sendAssignment(seat);
     },
     flagByHand(seat, actor = theHub, note) {
-      const attempt = room.attemptAt(seat);
-      if (!attempt) throw new UserError(`Nobody is at seat ${JSON.stringify(seat)}. Check the seat.`);
+      const attempt = room.occupantOf(seat);
       const flag = cases.flagByHand(actor, attempt, note);
       seats.sealRecent(attempt, flag);
       return flag.id;

@@ -12,11 +12,11 @@ export interface Signs {
 }
 
 /** A seat counts as monitored only on fresh evidence of both its agent and its picture. */
-export function presenceOf(signs: Signs | undefined, nowMs: number): Presence {
+export function presenceOf(signs: Signs | undefined, nowMs: number, paused = false): Presence {
   const unmonitored = (cause: Presence['cause']): Presence => ({ state: 'not-monitored', cause, calibration: null });
   if (!signs || nowMs - signs.statusAtMs > silenceLimitMs) return unmonitored('no-signal');
   const { state, calibration } = signs.status;
   if (state === 'starting' || state === 'camera-fault') return unmonitored(state);
   if (nowMs - signs.frameAtMs > silenceLimitMs) return unmonitored('no-picture');
-  return { state, cause: null, calibration };
+  return paused ? { state: 'paused', cause: null, calibration: null } : { state, cause: null, calibration };
 }

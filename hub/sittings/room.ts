@@ -1,6 +1,8 @@
 import { type Presence, wallIntervalMs } from '../../protocol/feed-messages.ts';
 import type { SeatMessage } from '../../protocol/seat-messages.ts';
 import type { Attempt, Occupant } from '../../protocol/staff.ts';
+import { UserError } from '../../protocol/user-error.ts';
+import { pauseOf } from '../day/timing.ts';
 import type { ProctorSide } from '../feed/proctor-side.ts';
 import type { Records } from '../records.ts';
 import { presenceOf, type Signs } from './presence.ts';
@@ -13,6 +15,8 @@ type Feed = Pick<ProctorSide, 'wall' | 'frame'>;
 
 interface Seated {
   attempt: Attempt;
+  /** On a break, or in a pause of the room. */
+  paused: boolean;
   signs?: Signs;
   /** As proctors were last told. */
   shown?: Presence;
@@ -35,7 +39,8 @@ export class Room {
   /** An attempt that has only changed stays monitored. */
   admit(attempt: Attempt): void {
     const seated = this.#occupants.get(attempt.seat);
-    this.#occupants.set(attempt.seat, { ...(seated?.attempt.id === attempt.id && seated), attempt });
+    const paused = pauseOf(this.#records.log.bearingOn(attempt.sitting, attempt.candidate)) !== null;
+    this.#occupants.set(attempt.seat, { ...(seated?.attempt.id === attempt.id && seated), attempt, paused });
   }
 
   release({ id, seat, sitting }: Attempt): void {
@@ -48,10 +53,16 @@ export class Room {
     return this.#occupants.get(seat)?.attempt;
   }
 
+  occupantOf(seat: string): Attempt {
+    const attempt = this.attemptAt(seat);
+    if (!attempt) throw new UserError(`Nobody is at seat ${JSON.stringify(seat)}. Check the seat.`);
+    return attempt;
+  }
+
   occupants(): Occupant[] {
-    return [...this.#occupants.values()].map(({ attempt, signs }) => ({
+    return [...this.#occupants.values()].map(({ attempt, signs, paused }) => ({
       ...attempt,
-      presence: presenceOf(signs, performance.now()),
+      presence: presenceOf(signs, performance.now(), paused),
       status: signs?.status ?? null,
     }));
   }
@@ -74,7 +85,8 @@ export class Room {
     if (nowMs - occupant.signs.frameAtMs < minFrameGapMs) return;
     // No frame goes out from a seat that would count as not monitored even with it.
     if (presenceOf({ ...occupant.signs, frameAtMs: nowMs }, nowMs).state === 'not-monitored') return;
-    if (this.#feed.frame(occupant.attempt.sitting, occupant.attempt.pseudonym, jpeg)) occupant.signs.frameAtMs = nowMs;
+    if (occupant.paused || this.#feed.frame(occupant.attempt.sitting, occupant.attempt.pseudonym, jpeg))
+      occupant.signs.frameAtMs = nowMs;
   }
 
   /** Has the wall go out on the next tick. */
@@ -85,7 +97,8 @@ export class Room {
   /** Notices changes and silences, and sends the walls that are due. Call it a few times a second. */
   tick(): void {
     const nowMs = performance.now();
-    for (const occupant of this.#occupants.values()) this.#review(occupant, presenceOf(occupant.signs, nowMs));
+    for (const occupant of this.#occupants.values())
+      this.#review(occupant, presenceOf(occupant.signs, nowMs, occupant.paused));
     for (const sitting of this.#records.invitations.watchedSittings()) {
       if ((this.#wallDueMs.get(sitting) ?? 0) > nowMs) continue;
       this.#sendWall(sitting);
@@ -111,7 +124,10 @@ export class Room {
     const { sittings } = this.#records;
     const candidates = sittings.attemptsIn(sitting).map(({ id, seat, pseudonym }) => {
       const occupant = this.#occupants.get(seat);
-      return { pseudonym, ...(occupant?.attempt.id === id ? presenceOf(occupant.signs, performance.now()) : finished) };
+      return {
+        pseudonym,
+        ...(occupant?.attempt.id === id ? presenceOf(occupant.signs, performance.now(), occupant.paused) : finished),
+      };
     });
     this.#feed.wall(sittings.get(sitting), candidates);
   }

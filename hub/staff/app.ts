@@ -14,6 +14,7 @@ import { UserError } from '../../protocol/user-error.ts';
 import { GuessLimit } from '../access/guess-limit.ts';
 import type { Hub } from '../api.ts';
 import { callsAt, checkInRoutes } from '../checkin/routes.ts';
+import { dayRoutes } from '../day/routes.ts';
 import { checked } from '../store/checked.ts';
 import { WrongSecret } from '../vault/keyring.ts';
 import { adminRoutes } from './admin-routes.ts';
@@ -22,9 +23,10 @@ import { roomRoutes } from './room-routes.ts';
 import type { StaffContext, StaffRoute } from './route.ts';
 
 /** A new part of the console adds its routes here. */
-const staffRoutes: StaffRoute[] = [...roomRoutes, ...checkInRoutes, ...caseRoutes, ...adminRoutes];
+const staffRoutes: StaffRoute[] = [...dayRoutes, ...roomRoutes, ...checkInRoutes, ...caseRoutes, ...adminRoutes];
 
-const jsonBodyBytes = 16 * 1024;
+/** Room for a list of a thousand seats, or a sitting with all its hosts. */
+const jsonBodyBytes = 48 * 1024;
 const [self, none] = [["'self'"], ["'none'"]];
 const contentSecurityPolicy = {
   ...{ defaultSrc: none, baseUri: none, formAction: none, frameAncestors: none },

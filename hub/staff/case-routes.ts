@@ -1,10 +1,13 @@
 import { type CaseList, staffRequests } from '../../protocol/staff.ts';
+import type { CaseContext } from '../../protocol/staff-day.ts';
 import { UserError } from '../../protocol/user-error.ts';
 import { caseFile, exportCandidate, exportCase, openPlainClip, summaryOf, type Warrant } from '../cases/evidence.ts';
+import { concerning } from '../day/views.ts';
 import { type Call, fileResponse, route, type StaffRoute } from './route.ts';
 
 const officer = ['officer'] as const;
 const casesPerPage = 100;
+const contextAtMost = 50;
 
 async function warrantOf({ actor, body }: Call): Promise<Warrant> {
   return { officer: actor, ...(await body(staffRequests.openClip)) };
@@ -19,6 +22,18 @@ export const caseRoutes: StaffRoute[] = [
     return { cases, counts: records.cases.counts(), more: flags.length > casesPerPage };
   }),
   route('GET', '/cases/:id', officer, ({ hub, param }) => caseFile(hub.records, param('id'))),
+  route('GET', '/cases/:id/context', officer, ({ hub: { records }, param }): CaseContext => {
+    const { id, sitting, candidate, attempt } = caseFile(records, param('id'));
+    return {
+      sitting: records.sittings.get(sitting),
+      detectorsOff: records.sittings.attempt(attempt)?.rules.detectorsOff ?? [],
+      log: concerning(records.log.inSitting(sitting), candidate).slice(-contextAtMost),
+      otherCases: records.flags
+        .ofCandidate(candidate)
+        .filter((flag) => flag.attempt === attempt && flag.id !== id)
+        .slice(-contextAtMost),
+    };
+  }),
   route('GET', '/cases/:id/hidden-clip', officer, ({ hub: { records }, param }) => {
     const mp4 = records.vault.clip(caseFile(records, param('id')), 'hidden');
     if (!mp4) throw new UserError("This case has no hidden clip. The case's timeline may say why.");

@@ -4,6 +4,10 @@ import type { z } from 'zod';
 import type { Account, Role } from '../../protocol/staff.ts';
 import type { Hub } from '../api.ts';
 
+/** An admin never sees a face, nor what happens in a room. */
+export const supervisors = ['invigilator', 'officer'] as const;
+export const organisers = ['officer', 'admin'] as const;
+
 export type StaffContext = Context<{ Bindings: HttpBindings }>;
 
 /** One request, by someone whom the route's rule admits. */
@@ -42,7 +46,7 @@ export function route(
 
 export function fileResponse(
   bytes: Uint8Array<ArrayBuffer>,
-  type: 'video/mp4' | 'application/zip' | 'image/jpeg' | 'text/html',
+  type: 'video/mp4' | 'application/zip' | 'image/jpeg' | 'text/html' | 'text/csv; charset=utf-8',
 ): Response {
   return new Response(bytes, { headers: { 'Content-Type': type } });
 }

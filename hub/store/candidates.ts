@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { Statement } from 'better-sqlite3';
 import type { Database } from '../../protocol/database.ts';
 import { type Candidate, type CandidateDetails, candidateDetailsSchema } from '../../protocol/staff.ts';
 import { UserError } from '../../protocol/user-error.ts';
@@ -13,22 +14,23 @@ const maxFound = 50;
 export class CandidateStore {
   readonly #database: Database;
   readonly #vault: Vault;
+  /** Prepared once, since a roster runs it for every row. */
+  readonly #upsert: Statement<unknown[], Candidate>;
 
   constructor(database: Database, vault: Vault) {
     this.#database = database;
     this.#vault = vault;
+    this.#upsert = database.prepare(
+      `INSERT INTO candidates VALUES (?, ?, ?, ?, ?)
+       ON CONFLICT (student_id) DO UPDATE SET name = excluded.name, seen_ms = excluded.seen_ms RETURNING ${columns}`,
+    );
   }
 
   /** Adds the candidate, or renames the one with that student number. Without details, adds an unnamed one. */
   save(details?: CandidateDetails): Candidate {
     const { studentId, name } = details ? checked(candidateDetailsSchema, details) : { studentId: null, name: '' };
     const id = randomUUID();
-    return this.#database
-      .prepare<unknown[], Candidate>(
-        `INSERT INTO candidates VALUES (?, ?, ?, ?, ?)
-         ON CONFLICT (student_id) DO UPDATE SET name = excluded.name, seen_ms = excluded.seen_ms RETURNING ${columns}`,
-      )
-      .all(id, studentId, name, this.#vault.newCandidateKey(id), Date.now())[0];
+    return this.#upsert.all(id, studentId, name, this.#vault.newCandidateKey(id), Date.now())[0];
   }
 
   get(id: string): Candidate {

@@ -1,4 +1,6 @@
+import { caseMigration } from '../cases/tables.ts';
 import { checkInMigration } from '../checkin/tables.ts';
+import { logMigration } from '../day/log-store.ts';
 import { feedMigration } from '../feed/port.ts';
 
 /**
@@ -65,12 +67,11 @@ export const migrations = [
    CREATE INDEX audit_by_candidate ON audit (candidate);
    CREATE INDEX audit_by_subject ON audit (subject);
 
+   -- quiz_password is encrypted with the hub's key.
    CREATE TABLE sittings (
      id TEXT PRIMARY KEY,
-     title TEXT NOT NULL,
-     hiding TEXT NOT NULL,
-     paper_allowed INTEGER NOT NULL,
-     clips_only INTEGER NOT NULL
+     details TEXT NOT NULL,
+     quiz_password BLOB
    ) STRICT;
 
    -- wrapped_key encrypts all of the candidate's pictures. A candidate seated unnamed has no student_id.
@@ -167,9 +168,11 @@ export const migrations = [
 
    CREATE TABLE invited_sittings (
      invitation TEXT NOT NULL REFERENCES invitations,
-     sitting TEXT NOT NULL REFERENCES sittings,
+     sitting TEXT NOT NULL REFERENCES sittings ON DELETE CASCADE,
      PRIMARY KEY (invitation, sitting)
    ) STRICT;`,
   feedMigration,
   checkInMigration,
+  caseMigration,
+  logMigration,
 ];

@@ -8,6 +8,8 @@ export type CentreKeys = Record<'hubKey' | 'clipKey' | 'recoveryKey' | 'sealedCl
 interface Values {
   retention: Retention;
   keys: CentreKeys;
+  /** When the hub was last known to be running with someone seated. */
+  'last-supervising-ms': number;
   /** Counts and curves, with no face or name. */
   'training-report': TrainingReport & { trainedMs: number };
 }

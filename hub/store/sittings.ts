@@ -2,10 +2,14 @@ import { randomUUID } from 'node:crypto';
 import type { Database } from '../../protocol/database.ts';
 import { rulesSchema } from '../../protocol/rules.ts';
 import { seatNameSchema } from '../../protocol/seat-messages.ts';
-import { type Attempt, type Sitting, type SittingOptions, sittingSchema } from '../../protocol/staff.ts';
+import { type Attempt, type Sitting, type SittingOptions, sittingOptionsSchema } from '../../protocol/staff.ts';
 import { UserError } from '../../protocol/user-error.ts';
 import { drawPseudonym } from '../sittings/pseudonym.ts';
+import { decrypt, encrypt } from '../vault/cipher.ts';
 import { checked } from './checked.ts';
+
+/** A seat's clock is left uncorrected while it is this near the hub's. */
+const clockSlackMs = 2000;
 
 export function checkSeatName(seat: string): void {
   if (seatNameSchema.safeParse(seat).success) return;
@@ -15,17 +19,35 @@ export function checkSeatName(seat: string): void {
 /** Sittings and their attempts. Only here are seats and candidates joined to pseudonyms. */
 export class SittingStore {
   readonly #database: Database;
+  readonly #vaultKey: Buffer;
 
-  constructor(database: Database) {
+  constructor(database: Database, vaultKey: Buffer) {
     this.#database = database;
+    this.#vaultKey = vaultKey;
   }
 
   create(options: SittingOptions): Sitting {
-    const sitting = { id: randomUUID(), ...checked(sittingSchema, options) };
-    this.#database
-      .prepare('INSERT INTO sittings VALUES (?, ?, ?, ?, ?)')
-      .run(sitting.id, sitting.title, sitting.hiding, Number(sitting.paperAllowed), Number(sitting.clipsOnly));
-    return sitting;
+    return this.#save(randomUUID(), options);
+  }
+
+  update(id: string, options: SittingOptions): Sitting {
+    return this.#save(this.get(id).id, options);
+  }
+
+  delete(id: string): void {
+    this.#database.prepare('DELETE FROM sittings WHERE id = ?').run(id);
+  }
+
+  quizPassword(id: string): string | null {
+    const query = this.#database.prepare<[string], Buffer | null>('SELECT quiz_password FROM sittings WHERE id = ?');
+    const encrypted = query.pluck().get(id);
+    return encrypted ? decrypt(this.#vaultKey, `quiz ${id}`, encrypted).toString() : null;
+  }
+
+  casesToDecide(id: string): number {
+    const query = `SELECT count(*) FROM cases JOIN flags ON flags.id = flag JOIN attempts ON attempts.id = attempt
+                   WHERE state = 'referred' AND sitting = ?`;
+    return Number(this.#database.prepare(query).pluck().get(id));
   }
 
   get(id: string): Sitting {
@@ -41,10 +63,7 @@ export class SittingStore {
 
   seat(seating: Pick<Attempt, 'sitting' | 'seat' | 'candidate'>, detectorsOff?: readonly string[]): Attempt {
     const { seat, candidate } = seating;
-    checkSeatName(seat);
-    if (this.#attempts('seat = ? AND finished_ms IS NULL', seat).length > 0) {
-      throw new UserError(`Seat ${seat} is occupied. Finish that attempt first, or choose another seat.`);
-    }
+    this.#checkEmpty(seat);
     const [elsewhere] = this.#attempts('candidate = ? AND finished_ms IS NULL', candidate);
     if (elsewhere) throw new UserError(`That candidate is at seat ${elsewhere.seat}. Finish that attempt first.`);
     return this.start({ ...seating, id: randomUUID(), startedMs: Date.now() }, detectorsOff);
@@ -70,8 +89,22 @@ export class SittingStore {
     this.#database.prepare('UPDATE attempts SET rules = ? WHERE id = ?').run(JSON.stringify(rules), attempt);
   }
 
-  finish(attempt: string): void {
-    this.#database.prepare('UPDATE attempts SET finished_ms = ? WHERE id = ?').run(Date.now(), attempt);
+  move(attempt: Attempt, seat: string): Attempt {
+    this.#checkEmpty(seat);
+    this.#database.prepare('UPDATE attempts SET seat = ? WHERE id = ?').run(seat, attempt.id);
+    return { ...attempt, seat };
+  }
+
+  /** Whether the candidate is at that seat, or had not yet left it at that time. */
+  wasAt(attempt: Attempt, seat: string, atMs: number): boolean {
+    const left = "SELECT 1 FROM sitting_log WHERE attempt = ? AND kind = 'move' AND seat = ? AND at_ms >= ?";
+    return (
+      attempt.seat === seat || this.#database.prepare(left).get(attempt.id, seat, atMs - clockSlackMs) !== undefined
+    );
+  }
+
+  finish(attempt: string, atMs = Date.now()): void {
+    this.#database.prepare('UPDATE attempts SET finished_ms = ? WHERE id = ?').run(atMs, attempt);
   }
 
   attempt(id: string): Attempt | undefined {
@@ -90,13 +123,31 @@ export class SittingStore {
     return this.#attempts('finished_ms IS NULL');
   }
 
+  #checkEmpty(seat: string): void {
+    checkSeatName(seat);
+    if (this.#attempts('seat = ? AND finished_ms IS NULL', seat).length === 0) return;
+    throw new UserError(`Seat ${seat} is occupied. Finish that attempt first, or choose another seat.`);
+  }
+
+  #save(id: string, options: SittingOptions): Sitting {
+    const { quizPassword, ...details } = checked(sittingOptionsSchema, options);
+    const encrypted = quizPassword ? encrypt(this.#vaultKey, `quiz ${id}`, Buffer.from(quizPassword)) : null;
+    this.#database
+      .prepare(
+        `INSERT INTO sittings VALUES (@id, @details, @encrypted)
+         ON CONFLICT DO UPDATE SET details = @details, quiz_password = iif(@keep, quiz_password, @encrypted)`,
+      )
+      .run({ id, details: JSON.stringify(details), encrypted, keep: Number(quizPassword === undefined) });
+    return this.get(id);
+  }
+
   #sittings(clause: string, ...values: string[]): Sitting[] {
     return this.#database
-      .prepare<string[], Sitting>(
-        `SELECT id, title, hiding, paper_allowed AS paperAllowed, clips_only AS clipsOnly FROM sittings ${clause}`,
+      .prepare<string[], { id: string; details: string; locked: number }>(
+        `SELECT id, details, quiz_password NOT NULL AS locked FROM sittings ${clause}`,
       )
       .all(...values)
-      .map((row) => ({ ...row, paperAllowed: Boolean(row.paperAllowed), clipsOnly: Boolean(row.clipsOnly) }));
+      .map(({ id, details, locked }) => ({ id, ...JSON.parse(details), hasQuizPassword: Boolean(locked) }));
   }
 
   #attempts(condition: string, ...values: string[]): Attempt[] {

@@ -39,6 +39,9 @@ export function applyRetention(records: Records): void {
   const over = `FROM attempts WHERE finished_ms < ? AND NOT ${hasLiveCase}`;
   database.prepare(`DELETE FROM blobs WHERE attempt IN (SELECT id ${over})`).run(ago(captureDays));
   database.prepare(`DELETE ${over}`).run(ago(recordDays));
+  // An entry about a person goes with them. This takes those about a room or an empty seat.
+  const impersonal = 'attempt IS NULL AND candidate IS NULL AND until_ms < ?';
+  database.prepare(`DELETE FROM sitting_log WHERE ${impersonal}`).run(ago(recordDays));
   const forgotten = database.prepare<[number], string>(
     `SELECT id FROM candidates WHERE seen_ms < ? AND id NOT IN (SELECT candidate FROM attempts) LIMIT ${erasedAtOnce}`,
   );

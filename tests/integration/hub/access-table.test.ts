@@ -27,14 +27,38 @@ const rules: Record<string, string[] | 'anyone'> = {
   'DELETE /api/session': 'anyone',
   'GET /api/session': [...staff, 'newcomer'],
   'PUT /api/passphrase': [...staff, 'newcomer'],
-  'GET /api/room': staff,
+  'GET /api/sittings': staff,
+  'GET /api/sittings/:id': staff,
+  'PUT /api/sittings/:id': organisers,
+  'DELETE /api/sittings/:id': organisers,
+  'POST /api/sittings/:id/seating': organisers,
+  'GET /api/sittings/:id/readiness': staff,
+  'POST /api/sittings/:id/readiness': staff,
+  'GET /api/sittings/:id/room': supervisors,
+  'POST /api/sittings/:id/pause': supervisors,
+  'DELETE /api/sittings/:id/pause': supervisors,
+  'POST /api/sittings/:id/messages': supervisors,
+  'POST /api/sittings/:id/extra-time': supervisors,
+  'POST /api/sittings/:id/time-lost': supervisors,
+  'POST /api/sittings/:id/incidents': supervisors,
+  'POST /api/sittings/:id/late-arrivals': supervisors,
+  'POST /api/sittings/:id/no-shows': supervisors,
+  'POST /api/sittings/:id/end': supervisors,
+  'POST /api/seats/:seat/move': supervisors,
+  'POST /api/seats/:seat/break': supervisors,
+  'DELETE /api/seats/:seat/break': supervisors,
+  'DELETE /api/calls/:id': supervisors,
+  'POST /api/stand-ins/:id/check': supervisors,
+  'GET /api/sittings/:id/reports/:kind': officer,
+  'POST /api/sittings/:id/reports/:kind': officer,
+  'POST /api/sittings/:id/roster-preview': organisers,
+  'GET /api/cases/:id/context': officer,
   'POST /api/sittings': organisers,
   'POST /api/invitations': organisers,
   'DELETE /api/invitations/:id': organisers,
   'POST /api/seats': staff,
   'DELETE /api/seats/:seat': staff,
   'POST /api/seats/:seat/flag': supervisors,
-  'GET /api/check-in': staff,
   'GET /api/calls': supervisors,
   'POST /api/check-in/open': staff,
   'POST /api/check-in/close': staff,
@@ -44,7 +68,7 @@ const rules: Record<string, string[] | 'anyone'> = {
   'POST /api/check-ins/:id/refer': supervisors,
   'DELETE /api/check-ins/:id': supervisors,
   'POST /api/sittings/:id/offline-code': supervisors,
-  'GET /api/sittings/:id/roster': organisers,
+  'GET /api/sittings/:id/roster': staff,
   'POST /api/sittings/:id/roster': organisers,
   'PUT /api/sittings/:id/accommodations': organisers,
   'GET /api/cohort': organisers,
@@ -97,7 +121,7 @@ describe('staff routes', () => {
 
     const status = async (route: string, cookie: string, url = hub.urls.staff, origin = url) => {
       const [method, path] = route.split(' ');
-      return (await fetch(url + path.replace(/:\w+/, 'none'), { method, headers: { origin, cookie } })).status;
+      return (await fetch(url + path.replace(/:\w+/g, 'none'), { method, headers: { origin, cookie } })).status;
     };
     const guarded = Object.entries(rules).filter(([, rule]) => rule !== 'anyone');
     for (const [route, rule] of guarded) {
@@ -124,7 +148,7 @@ describe('staff routes', () => {
     const answers = await Promise.all(Array.from({ length: 8 }, () => signIn('wrong')));
     expect(answers.map(({ status }) => status).sort()).toEqual([...Array(5).fill(422), ...Array(3).fill(429)]);
     expect((await signIn(passphrase)).status).toBe(429);
-    expect((await signIn('x'.repeat(20_000))).status).toBe(413);
+    expect((await signIn('x'.repeat(60_000))).status).toBe(413);
     expect(answers[0].headers.get('content-security-policy')).toMatch(/default-src 'none'.*script-src 'self';/);
   });
 });

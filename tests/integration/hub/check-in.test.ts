@@ -17,7 +17,7 @@ describe('check-in at a seat', () => {
   it('admits a match with liveness once, however often each request comes, and stores no plain face', async () => {
     const centre = await openCheckInCentre();
     const { hub, sitting } = centre;
-    hub.records.rosters.accommodate(sitting.id, centre.candidateOf(ada), ['gaze-off-screen']);
+    hub.accommodate(sitting.id, { candidate: centre.candidateOf(ada), detectorsOff: ['gaze-off-screen'] });
     const seat = await centre.box('A1');
     await seat.begin();
     expect(await seat.scan('20249999')).toMatchObject({ step: 'unidentified' });

@@ -1,0 +1,74 @@
+import { type Attempt, type StoredFlag, seatOrder } from '../../protocol/staff.ts';
+import { groupBy, type Reporter, tenths } from './reporter.ts';
+
+/** A smaller group's line would be as good as a name. */
+const smallestGroup = 5;
+const smallGroups = 'Smaller groups together';
+
+const hoursOf = (attempts: readonly Attempt[]): number =>
+  attempts.reduce((sum, { startedMs, finishedMs }) => sum + (finishedMs ?? Date.now()) - startedMs, 0) / 3_600_000;
+const peopleIn = (items: readonly { candidate: string }[]): number => new Set(items.map((each) => each.candidate)).size;
+
+function line(
+  by: string,
+  which: string,
+  attempts: readonly Attempt[],
+  flags: readonly StoredFlag[],
+): (string | number)[] {
+  const hours = hoursOf(attempts);
+  const counted = (test: (standing: StoredFlag['standing']) => boolean): number =>
+    flags.filter(({ standing }) => test(standing)).length;
+  return [
+    ...[by, which, peopleIn(attempts), tenths(hours), flags.length],
+    hours > 0 ? Math.round((100 * flags.length) / hours) / 100 : 0,
+    peopleIn(flags),
+    counted(({ verdict }) => verdict === 'dismissed'),
+    counted(({ verdict }) => verdict === 'confirmed'),
+    counted(({ decision }) => decision === 'upheld'),
+  ];
+}
+
+/** Flags for each hour sat: by kind, by the roster's groups to show unfairness, and by seat to show a bad camera. */
+export const flagRateReport: Reporter = ({ sittings, flags: store, rosters }, { id }) => {
+  const [attempts, flags] = [sittings.attemptsIn(id), store.inSitting(id)];
+  const byAttempt = groupBy(flags, ({ attempt }) => attempt);
+  const flagsOf = (some: readonly Attempt[]): StoredFlag[] => some.flatMap((each) => byAttempt.get(each.id) ?? []);
+  const inOrder = <Item>(groups: Map<string, Item>): [string, Item][] =>
+    [...groups].sort(([a], [b]) => seatOrder(a, b));
+
+  const groupOf = new Map(attempts.map(({ candidate }) => [candidate, rosters.everyone(candidate)[0]?.group]));
+  const stated = attempts.filter(({ candidate }) => groupOf.get(candidate));
+  const sizes = groupBy(stated, ({ candidate }) => groupOf.get(candidate));
+  const groups = groupBy(stated, ({ candidate }) => {
+    const group = groupOf.get(candidate) ?? '';
+    return peopleIn(sizes.get(group) ?? []) < smallestGroup ? smallGroups : group;
+  });
+
+  const whole = line('Sitting', 'All', attempts, flags);
+  const kinds = inOrder(groupBy(flags, ({ reported }) => reported.kind.replaceAll('-', ' ')));
+  const seats = inOrder(groupBy(attempts, ({ seat }) => seat)).filter(([, there]) => flagsOf(there).length > 0);
+  return {
+    figures: [
+      ['Hours sat', tenths(hoursOf(attempts))],
+      ['Flags', flags.length],
+      ['Candidates flagged', peopleIn(flags)],
+      ['Cases upheld', flags.filter(({ standing }) => standing.decision === 'upheld').length],
+    ],
+    headings: [
+      ...['By', 'Which', 'Candidates', 'Hours', 'Flags', 'Flags an hour'],
+      ...['Candidates flagged', 'Dismissed', 'Confirmed', 'Upheld'],
+    ],
+    rows:
+      attempts.length === 0
+        ? []
+        : [
+            whole,
+            ...kinds.map(([kind, ofKind]) => line('Kind', kind, attempts, ofKind)),
+            ...inOrder(groups)
+              .filter(([, members]) => peopleIn(members) >= smallestGroup)
+              .map(([group, members]) => line('Group', group, members, flagsOf(members))),
+            ...seats.map(([seat, there]) => line('Seat', seat, there, flagsOf(there))),
+          ],
+    footnote: `A flag is not a finding. Groups of under ${smallestGroup} are pooled or left out, as are seats with no flag. Someone who moved counts at their last seat.`,
+  };
+};
