@@ -1,12 +1,14 @@
 import { z } from 'zod';
 import { calibrationGradeSchema } from './calibration.ts';
+import { materialSchema, maxMessageLength } from './exam.ts';
 import { reviewFlagSchema } from './flag.ts';
 import { hidingModeSchema } from './rules.ts';
 
 export const pseudonymSchema = z.string().regex(/^[a-z]+(-[a-z]+)+$/);
 
 export const presenceSchema = z.object({
-  state: z.enum(['monitoring', 'calibrating', 'not-monitored', 'finished']),
+  /** `paused` is a break or a pause of the room. Proctors are not told which. */
+  state: z.enum(['monitoring', 'calibrating', 'paused', 'not-monitored', 'finished']),
   /** Why the state is `not-monitored`. */
   cause: z.enum(['no-signal', 'no-picture', 'camera-fault', 'starting']).nullable(),
   calibration: calibrationGradeSchema.nullable(),
@@ -20,6 +22,8 @@ export const wallSchema = z.object({
   title: z.string(),
   hiding: hidingModeSchema,
   paperAllowed: z.boolean(),
+  /** The same for everyone: one candidate's accommodations would single them out. */
+  materials: z.array(materialSchema),
   /** No live frames are sent. */
   clipsOnly: z.boolean(),
   /** The hub's clock, in seconds since 1970. */
@@ -51,7 +55,8 @@ export const maxFlagsPerVerdict = 500;
 
 /** `seen` is the verdict that the proctor had before them, so that nobody overrules another unknowingly. */
 export const verdictRequestSchema = z.object({
-  verdict: verdictSchema,
+  /** Null takes a verdict back, so that the flags are to be reviewed again. */
+  verdict: verdictSchema.nullable(),
   flags: z
     .array(z.object({ id: z.uuid(), seen: verdictSchema.nullable() }))
     .min(1)
@@ -69,12 +74,21 @@ export type Claims = z.infer<typeof claimsSchema>;
 /** The largest request is a verdict on `maxFlagsPerVerdict` flags. */
 export const maxRequestBytes = 64 * 1024;
 
+/** Control characters, and those that reverse the writing, could make a message look like something else to staff. */
+export const messageTextSchema = z
+  .string()
+  .trim()
+  .min(1)
+  .max(maxMessageLength)
+  .regex(/^(\n|[^\p{Cc}\u202a-\u202e\u2066-\u2069])*$/u);
+
 const actionSchema = z.discriminatedUnion('action', [
   z.object({ action: z.literal('check') }),
   z.object({ action: z.literal('clip'), flag: z.uuid() }),
   z.object({ action: z.literal('claim'), flag: z.uuid(), takeOver: z.boolean().default(false) }),
   z.object({ action: z.literal('release') }),
   z.object({ action: z.literal('flag'), pseudonym: pseudonymSchema }),
+  z.object({ action: z.literal('message'), pseudonym: pseudonymSchema, text: messageTextSchema }),
   verdictRequestSchema.extend({ action: z.literal('verdict') }),
 ]);
 export type Action = z.input<typeof actionSchema>;
@@ -89,7 +103,8 @@ export const requestHeadSchema = z.object({ id: labelSchema, invitation: labelSc
 export const requestBodySchema = z.object({ desk: labelSchema.default('default') }).and(actionSchema);
 export type RequestBody = z.infer<typeof requestBodySchema>;
 
-export type RequestRefusal = VerdictRefusal | 'not-invited' | 'malformed' | 'claimed' | 'no-clip' | 'not-seated';
+export type RequestRefusal =
+  VerdictRefusal | 'not-invited' | 'malformed' | 'claimed' | 'no-clip' | 'not-seated' | 'too-often';
 
 /** Sent after the commit. With no reply, send the same request again. */
 export interface Reply {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import type { CaseState, Standing } from '../../protocol/cases.ts';
 import type { Database } from '../../protocol/database.ts';
-import type { Verdict, VerdictRefusal } from '../../protocol/feed-messages.ts';
+import type { VerdictRefusal, VerdictRequest } from '../../protocol/feed-messages.ts';
 import type { CaseFlag } from '../../protocol/flag.ts';
 import { manualFlagSeconds } from '../../protocol/requests.ts';
 import type { ClipHeader } from '../../protocol/seat-messages.ts';
@@ -94,12 +94,14 @@ export class Cases extends EventEmitter<{ changed: [flag: StoredFlag] }> {
 
   attachClip(flag: StoredFlag, clip: Omit<ClipHeader, 'flagId'>, bytes: Uint8Array): void {
     if (flag.standing.state === 'expired') return;
-    const isKept = this.#atomically(() => {
+    const isNews = this.#atomically(() => {
       const isKept = this.#parts.vault.putClip(flag, clip, bytes);
-      if (isKept && clip.mode !== 'plain') this.#parts.flags.revise(flag.id);
-      return isKept;
+      if (!isKept || clip.mode === 'plain') return false;
+      this.#parts.flags.setGaze(flag.id, clip.gaze);
+      this.#parts.flags.revise(flag.id);
+      return true;
     });
-    if (isKept && clip.mode !== 'plain') this.#announce(flag.id);
+    if (isNews) this.#announce(flag.id);
   }
 
   /** Records a gap in the evidence, once. With `form`, it also removes that stored clip. */
@@ -108,6 +110,7 @@ export class Cases extends EventEmitter<{ changed: [flag: StoredFlag] }> {
     if (!form && this.timeline(flag.id).some(({ detail }) => detail === cause)) return;
     this.#atomically(() => {
       if (form) vault.dropClips(flag.id, form);
+      if (form === 'hidden') flags.setGaze(flag.id, undefined);
       flags.revise(flag.id);
       this.note(flag.id, theHub, 'clip-lost', cause);
       audit.record(theHub, 'clip-lost', { subject: flag.id, candidate: flag.candidate, note: cause });
@@ -118,9 +121,9 @@ export class Cases extends EventEmitter<{ changed: [flag: StoredFlag] }> {
   /** All or nothing. `seen` is the verdict that the proctor had before them, so nobody overrules another unknowingly. */
   giveVerdict(
     proctor: { invitation: string; sitting: string },
-    { verdict, flags }: { verdict: Verdict; flags: { id: string; seen: Verdict | null }[] },
+    { verdict, flags }: VerdictRequest,
   ): VerdictRefusal | null {
-    const event: CaseEvent = { type: 'verdict', verdict };
+    const event: CaseEvent = { type: 'verdict', verdict: verdict ?? 'undone' };
     const changing = new Set<string>();
     for (const { id, seen } of flags) {
       const flag = this.#parts.flags.get(id);
@@ -235,6 +238,7 @@ export class Cases extends EventEmitter<{ changed: [flag: StoredFlag] }> {
     if (next.verdict !== flag.standing.verdict) flags.revise(id);
     if (event.type === 'expired') {
       vault.dropClips(id);
+      flags.setGaze(id, undefined);
       audit.eraseNotes('subject', id);
       database.prepare('UPDATE timeline SET note = NULL WHERE flag = ?').run(id);
     }

@@ -16,11 +16,14 @@ function forProctors(flag: StoredFlag | undefined): SourceFlag | undefined {
 export function centrePort(
   { invitations, sittings, flags, cases, vault }: Records,
   flagByHand: (actor: string, attempt: Attempt) => void,
+  tellInvigilator: (invitation: string, attempt: Attempt, text: string) => void,
 ): CentrePort {
   const inSitting = (sitting: string, id: string): StoredFlag | undefined => {
     const flag = flags.get(id);
     return flag?.sitting === sitting ? flag : undefined;
   };
+  const attemptOf = (sitting: string, pseudonym: string): Attempt | undefined =>
+    sittings.attemptsIn(sitting).find((attempt) => attempt.pseudonym === pseudonym);
   return {
     checkPassword: (invitation, password) => invitations.checkPassword(invitation, password),
     sittingsOf: (invitation) => invitations.sittingsOf(invitation),
@@ -31,12 +34,17 @@ export function centrePort(
       const flag = inSitting(sitting, id);
       return flag && forProctors(flag) && vault.clip(flag, 'hidden');
     },
+    gazeTrace: (sitting, id) => forProctors(inSitting(sitting, id)) && flags.gazeOf(id),
     giveVerdict: (proctor, request) => cases.giveVerdict(proctor, request),
     flagByHand({ invitation, sitting }, pseudonym): boolean {
-      const attempt = sittings.attemptsIn(sitting).find((attempt) => attempt.pseudonym === pseudonym);
+      const attempt = attemptOf(sitting, pseudonym);
       if (attempt?.finishedMs !== null) return false;
       flagByHand(invitation, attempt);
       return true;
+    },
+    tellInvigilator({ invitation, sitting }, pseudonym, text): void {
+      const attempt = attemptOf(sitting, pseudonym);
+      if (attempt) tellInvigilator(invitation, attempt, text);
     },
   };
 }

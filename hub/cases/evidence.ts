@@ -47,7 +47,7 @@ export async function exportCase(records: Records, id: string, warrant: Warrant)
   const file = caseFile(records, id);
   const hidden = records.vault.clip(file, 'hidden');
   return signPack(records.authority, {
-    'case.json': json(file),
+    'case.json': json({ ...file, gaze: records.flags.gazeOf(id) }),
     'audit.json': json({ entries: records.audit.about('subject', id), head: records.audit.head() }),
     ...(hidden && { 'hidden.mp4': hidden }),
     ...(plain && { 'plain.mp4': plain }),
@@ -56,7 +56,7 @@ export async function exportCase(records: Records, id: string, warrant: Warrant)
 
 /** All that is held about one candidate. Plain clips are listed, and leave only in the pack of a referred case. */
 export function exportCandidate(records: Records, officer: string, candidate: string, reason: string): Promise<Bytes> {
-  const { candidates, sittings, flags, vault, audit, rosters, rechecks } = records;
+  const { candidates, sittings, flags, vault, audit, rosters, rechecks, log } = records;
   const person = candidates.get(candidate);
   audit.record(officer, 'candidate-exported', { candidate, note: reason });
   const cases = flags.ofCandidate(candidate).map(({ id }) => caseFile(records, id));
@@ -68,7 +68,11 @@ export function exportCandidate(records: Records, officer: string, candidate: st
   const checkIns = records.checkIns.ofCandidate(candidate);
   const listed = sittings
     .all()
-    .flatMap(({ id, title }) => rosters.entries(id, candidate).map(({ detectorsOff }) => ({ title, detectorsOff })));
+    .flatMap(({ id, title }) =>
+      rosters
+        .entries(id, candidate)
+        .map(({ seat, extraMinutes, detectorsOff }) => ({ title, seat, extraMinutes, detectorsOff })),
+    );
   const blobs = vault.list(candidate);
   const files: PackFiles = {
     'candidate.json': json({
@@ -77,7 +81,8 @@ export function exportCandidate(records: Records, officer: string, candidate: st
       listed,
       checkIns,
       attempts,
-      cases,
+      cases: cases.map((file) => ({ ...file, gaze: flags.gazeOf(file.id) })),
+      log: log.ofCandidate(candidate),
       files: blobs,
       audit: audit.about('candidate', candidate),
     }),

@@ -14,7 +14,7 @@ export type RecheckResult = 'same-person' | 'doubted' | 'proxy' | 'not-possible'
 
 export type CaseEvent =
   | { type: 'rechecked'; result: RecheckResult }
-  | { type: 'verdict'; verdict: Verdict }
+  | { type: 'verdict'; verdict: Verdict | 'undone' }
   | { type: 'unreviewed' }
   /** An officer opens the plain clip, alone or in a pack. */
   | { type: 'opened'; inPack: boolean }
@@ -50,6 +50,8 @@ export function advance(now: Standing, event: CaseEvent, nowMs: number): Standin
     case 'verdict': {
       const { verdict } = event;
       if (!now.onFeed || now.takenUp) return 'wrong-state';
+      if (verdict === 'undone')
+        return now.verdict ? to({ state: 'review', verdict: null, referral: null }) : 'wrong-state';
       if (verdict === 'confirmed' && now.technical) return 'technical-fault';
       return verdict === 'dismissed'
         ? to({ state: 'dismissed', verdict, referral: null })

@@ -4,7 +4,7 @@ import { feedRoot } from '../../protocol/topics.ts';
 import type { Ledger, Retained } from './ledger.ts';
 import type { Outlet } from './outlet.ts';
 import type { CentrePort } from './port.ts';
-import { publicFlag } from './public-flag.ts';
+import { publicFlag, publicGaze } from './public-flag.ts';
 import type { SittingStream } from './sitting-stream.ts';
 
 /** `catch-up` is a flag sent again to a broker that may have lost it. `wanted-clip` has a proctor waiting for it. */
@@ -197,14 +197,20 @@ export class Courier {
     const parts = Math.ceil(mp4.length / clipPartBytes);
     const receipts: Promise<void>[] = [];
     let failed = false;
+    const send = (stream: SittingStream, path: string, payload: Buffer): void => {
+      const receipt = stream.send(path, payload, 'sure');
+      receipt.catch(() => (failed = true));
+      receipts.push(receipt);
+    };
     for (let part = 1; part <= parts && !failed; part++) {
       await this.#turn(sitting);
       const stream = streamOf(sitting);
-      if (!stream || !port.flag(sitting, subject)) break;
+      const clip = port.flag(sitting, subject)?.clip;
+      if (!stream || !clip) break;
+      const trace = part === 1 && port.gazeTrace(sitting, subject);
+      if (trace) send(stream, `gaze/${subject}`, Buffer.from(JSON.stringify(publicGaze(trace, clip.end - clip.start))));
       const bytes = Buffer.from(mp4.subarray((part - 1) * clipPartBytes, part * clipPartBytes));
-      const receipt = stream.send(`clips/${subject}/${part}/${parts}`, bytes, 'sure');
-      receipt.catch(() => (failed = true));
-      receipts.push(receipt);
+      send(stream, `clips/${subject}/${part}/${parts}`, bytes);
       // Two parts are in flight: enough to keep a distant relay busy, and few to be ahead of a flag on a slow line.
       await receipts.at(-2);
     }

@@ -1,6 +1,8 @@
 import { z } from 'zod';
-import type { FeedFlag, Verdict, VerdictRefusal } from '../../protocol/feed-messages.ts';
+import type { Material } from '../../protocol/exam.ts';
+import type { FeedFlag, VerdictRefusal, VerdictRequest } from '../../protocol/feed-messages.ts';
 import type { ReviewFlag } from '../../protocol/flag.ts';
+import type { GazeTrace } from '../../protocol/gaze-trace.ts';
 import type { HidingMode } from '../../protocol/rules.ts';
 
 /** A broker outside the centre that the hub dials out to. The hub's account there is named by the centre's id. */
@@ -28,6 +30,7 @@ export interface FeedSitting {
   title: string;
   hiding: HidingMode;
   paperAllowed: boolean;
+  materials: Material[];
   /** Proctors get flags and clips, and no live frames. */
   clipsOnly: boolean;
 }
@@ -49,7 +52,7 @@ export interface Proctor {
 /**
  * All that the proctors' side may ask of the centre. It never learns a seat, a name or a number.
  *
- * The two writes are called inside a transaction on the hub's database, which also records the request, so each runs
+ * The three writes are called inside a transaction on the hub's database, which also records the request, so each runs
  * at most once and its receipt follows the commit. They report what changed through `ProctorSide.flags`.
  * Claims are kept on the proctors' side: see `ProctorSide.isClaimed`.
  */
@@ -61,18 +64,18 @@ export interface CentrePort {
   /** The sittings with a live invitation. Any other's messages are taken off the broker. */
   watchedSittings(): string[];
 
-  /** These three give only what proctors may see: no proxy's flag, and nothing erased. */
+  /** These four give only what proctors may see: no proxy's flag, and nothing erased. */
   flagsIn(sitting: string): SourceFlag[];
   flag(sitting: string, id: string): SourceFlag | undefined;
   hiddenClip(sitting: string, flag: string): Uint8Array | undefined;
+  gazeTrace(sitting: string, flag: string): GazeTrace | undefined;
 
   /** All or nothing. `seen` is the verdict that the proctor had before them. Null when it is stored. */
-  giveVerdict(
-    proctor: Proctor,
-    request: { verdict: Verdict; flags: { id: string; seen: Verdict | null }[] },
-  ): VerdictRefusal | null;
+  giveVerdict(proctor: Proctor, request: VerdictRequest): VerdictRefusal | null;
   /** Raises a flag and has the seat seal its last seconds. False when nobody of that pseudonym is seated. */
   flagByHand(proctor: Proctor, pseudonym: string): boolean;
+  /** Stores a message for the room's staff. It returns nothing, so that the reply can tell nothing. */
+  tellInvigilator(proctor: Proctor, pseudonym: string, text: string): void;
 }
 
 /** One of the hub's migrations. It refers to no other table. */

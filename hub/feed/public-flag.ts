@@ -1,6 +1,7 @@
 import { MODELS } from '../../models/manifest.ts';
 import type { FeedFlag } from '../../protocol/feed-messages.ts';
 import type { Priority, ReviewFlag } from '../../protocol/flag.ts';
+import type { GazeTrace } from '../../protocol/gaze-trace.ts';
 import type { SourceFlag } from './port.ts';
 import { isInVocabulary } from './vocabulary.ts';
 
@@ -28,6 +29,15 @@ function priorityOf({ kind, priority }: ReviewFlag): Priority {
 
 function isKnownModel([name, version]: [string, string]): boolean {
   return Object.hasOwn(MODELS, name) && new RegExp(`^${name}@[0-9a-f]{12}$`).test(version);
+}
+
+/** Within the clip, in order, and no finer than ten points a second: a seat's exact frame times could mark it out. */
+export function publicGaze(trace: GazeTrace, clipSeconds: number): GazeTrace {
+  const points = new Map(trace.map(([at, x, y]) => [tenths(at), [x, y]]));
+  return [...points]
+    .filter(([at]) => at <= tenths(clipSeconds))
+    .sort(([a], [b]) => a - b)
+    .map(([at, [x, y]]) => [at, x, y]);
 }
 
 /** All that proctors may know of a flag. */

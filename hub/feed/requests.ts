@@ -17,6 +17,9 @@ const requestBurst = 40;
 /** Each has a seat seal and send half a minute of video. */
 const handFlagsPerSecond = 0.2;
 const handFlagBurst = 10;
+/** Each interrupts someone who is minding a room. */
+const messagesPerSecond = 1 / 20;
+const messageBurst = 5;
 
 export interface RequestsOptions {
   port: CentrePort;
@@ -86,6 +89,14 @@ export class Requests {
         return null;
       case 'flag':
         return ledger.once(proctor, id, () => (port.flagByHand(proctor, body.pseudonym) ? null : 'not-seated'));
+      case 'message':
+        // Counted inside, so that the repeat of a stored message is never refused.
+        return ledger.once(proctor, id, () => {
+          const messages = this.#allowance(`${proctor.invitation}/message`, messagesPerSecond, messageBurst);
+          if (!messages.admits(nowMs)) return 'too-often';
+          port.tellInvigilator(proctor, body.pseudonym, body.text);
+          return null;
+        });
       case 'verdict':
         return ledger.once(proctor, id, () => {
           const { verdict, flags } = body;

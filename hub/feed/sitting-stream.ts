@@ -1,3 +1,4 @@
+import { materials } from '../../protocol/exam.ts';
 import { type Wall, type WallCandidate, wallIntervalMs } from '../../protocol/feed-messages.ts';
 import { Allowance } from '../broker/allowance.ts';
 import { type Contender, isCrowded, planFrames } from './frame-plan.ts';
@@ -48,6 +49,8 @@ export class SittingStream {
   readonly #flaggedAtMs = new Map<string, number>();
   readonly #turns: { sinceMs: number; go(): void }[] = [];
   #showsFrames = false;
+  /** Whoever is at the desk during a pause is not sitting an exam, and is not shown. */
+  #paused = new Set<string>();
   #crowded = false;
   #halving = 0;
   #wall: Omit<Wall, 'at'> | null = null;
@@ -74,19 +77,22 @@ export class SittingStream {
     return new Promise((go) => this.#turns.push({ sinceMs: performance.now(), go }));
   }
 
-  takeWall({ title, hiding, paperAllowed, clipsOnly }: FeedSitting, present: WallCandidate[]): void {
+  takeWall(sitting: FeedSitting, present: WallCandidate[]): void {
+    const { title, hiding, paperAllowed, clipsOnly } = sitting;
+    const permitted = materials.filter((material) => sitting.materials.includes(material));
     const candidates = present
       .map(({ pseudonym, state, cause, calibration }) => ({ pseudonym, state, cause, calibration }))
       .sort((a, b) => (a.pseudonym < b.pseudonym ? -1 : 1));
-    this.#wall = { title, hiding, paperAllowed, clipsOnly, candidates };
+    this.#wall = { title, hiding, paperAllowed, materials: permitted, clipsOnly, candidates };
+    this.#paused = new Set(candidates.filter(({ state }) => state === 'paused').map(({ pseudonym }) => pseudonym));
     this.#showsFrames = !clipsOnly;
     for (const { pseudonym, state } of candidates) {
-      if (clipsOnly || state === 'finished' || state === 'not-monitored') this.#seats.delete(pseudonym);
+      if (clipsOnly || (state !== 'monitoring' && state !== 'calibrating')) this.#seats.delete(pseudonym);
     }
   }
 
   takeFrame(pseudonym: string, jpeg: Buffer): void {
-    if (!this.#showsFrames) return;
+    if (!this.#showsFrames || this.#paused.has(pseudonym)) return;
     const unseen = { pseudonym, jpeg, heldAtMs: null, sentAtMs: -Infinity, sentBytes: jpeg.length };
     const seat: Seat = this.#seats.get(pseudonym) ?? { ...unseen, moved: true, flagged: false };
     if (!seat.jpeg.equals(jpeg)) Object.assign(seat, { jpeg, moved: true, halved: undefined });

@@ -102,14 +102,17 @@ export class Intake {
     const known = flags.fromSeat(seat, flag.id);
     // A flag stays with the candidate who raised it, even if it ends after the next one has sat down.
     const owner = sittings.attempt(known?.attempt ?? attempt ?? '');
-    if (owner?.seat !== seat) return 'unknown-attempt';
+    if (!owner) return 'unknown-attempt';
+    const shift = this.#options.clocks.shiftOf(seat, clock, owner.startedMs);
+    // A seat that was cut off when its candidate was moved goes on watching an empty chair.
+    if (!known && !sittings.wasAt(owner, seat, 1000 * (flag.start + shift.seconds))) return 'unknown-attempt';
     if (!known && flags.count(owner.id) >= maxFlagsPerAttempt) {
       if (!audit.about('subject', owner.id).some(({ event }) => event === 'flag-limit-reached')) {
         audit.record(theHub, 'flag-limit-reached', { subject: owner.id, candidate: owner.candidate });
       }
       return 'over-limit';
     }
-    cases.report(owner, flag, this.#options.clocks.shiftOf(seat, clock, owner.startedMs));
+    cases.report({ ...owner, seat }, flag, shift);
     return null;
   }
 
@@ -150,7 +153,7 @@ export class Intake {
       return 'over-limit';
     }
     const { seconds } = this.#options.clocks.shiftOf(seat, clock, attempt.startedMs);
-    cases.attachClip(flag, { mode: clip.mode, start: clip.start + seconds, end: clip.end + seconds }, bytes);
+    cases.attachClip(flag, { ...clip, start: clip.start + seconds, end: clip.end + seconds }, bytes);
     return null;
   }
 

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Database } from '../../protocol/database.ts';
 import type { CaseFlag } from '../../protocol/flag.ts';
+import type { GazeTrace } from '../../protocol/gaze-trace.ts';
 import type { StoredFlag } from '../../protocol/staff.ts';
 
 const clipJson = (form: string): string =>
@@ -39,9 +40,22 @@ export class FlagStore {
     );
   }
 
-  /** By the id that the seat knows it by. */
+  /** By the id that the seat knows it by. The attempt may have moved to another seat since. */
   fromSeat(seat: string, id: string): StoredFlag | undefined {
-    return this.#select('seat_id = ? AND seat = ?', id, seat)[0];
+    const hadSeat = '? IN (SELECT attempts.seat UNION SELECT seat FROM former_seats WHERE attempt = attempts.id)';
+    return this.#select(`seat_id = ? AND ${hadSeat}`, id, seat)[0];
+  }
+
+  gazeOf(id: string): GazeTrace | undefined {
+    const select = this.#database.prepare<[string], string>('SELECT trace FROM gaze_traces WHERE flag = ?');
+    const trace = select.pluck().get(id);
+    return trace === undefined ? undefined : JSON.parse(trace);
+  }
+
+  /** Call it whenever the flag's hidden clip is stored or dropped, so that a trace never outlives its clip. */
+  setGaze(id: string, trace: GazeTrace | undefined): void {
+    if (trace) this.#database.prepare('REPLACE INTO gaze_traces VALUES (?, ?)').run(id, JSON.stringify(trace));
+    else this.#database.prepare('DELETE FROM gaze_traces WHERE flag = ?').run(id);
   }
 
   count(attempt: string): number {

@@ -1,4 +1,11 @@
 import type { FeedFlag } from '../../protocol/feed-messages.ts';
+import type { GazeTrace } from '../../protocol/gaze-trace.ts';
+
+export interface Clip {
+  url: string;
+  bytes: number;
+  gaze: GazeTrace;
+}
 
 /** Some hundreds of avatar clips. One that has been let go is asked for again when it is opened. */
 const maxBytes = 64 * 1024 * 1024;
@@ -10,13 +17,19 @@ const keyOf = ({ id, clip }: FeedFlag): string => `${id}/${clip?.start}/${clip?.
 
 /** Puts clips together from their parts, and keeps the latest in memory. Nothing goes to disk. */
 export class ClipShelf {
-  readonly #clips = new Map<string, { url: string; bytes: number }>();
+  readonly #clips = new Map<string, Clip>();
   /** The hub sends one clip at a time. */
   #arriving: { id: string; parts: Uint8Array<ArrayBuffer>[] } | undefined;
+  /** A clip's trace comes just before its first part. */
+  #trace: { id: string; gaze: GazeTrace } | undefined;
   #asked: { key: string; atMs: number } | undefined;
 
-  urlOf(flag: FeedFlag): string | undefined {
-    return this.#clips.get(keyOf(flag))?.url;
+  get(flag: FeedFlag): Clip | undefined {
+    return this.#clips.get(keyOf(flag));
+  }
+
+  takeGaze(id: string, gaze: GazeTrace): void {
+    this.#trace = { id, gaze };
   }
 
   /** Whether it is time to ask the hub for this clip. If so, it counts as asked for. */
@@ -34,9 +47,10 @@ export class ClipShelf {
     if (this.#arriving?.id !== flag.id || this.#arriving.parts.length + 1 !== part) return false;
     this.#arriving.parts.push(bytes);
     if (this.#asked?.key === keyOf(flag)) this.#asked.atMs = nowMs;
-    if (part < parts || this.urlOf(flag)) return false;
+    if (part < parts || this.get(flag)) return false;
     const mp4 = new Blob(this.#arriving.parts, { type: 'video/mp4' });
-    this.#clips.set(keyOf(flag), { url: URL.createObjectURL(mp4), bytes: mp4.size });
+    const gaze = this.#trace?.id === flag.id ? this.#trace.gaze : [];
+    this.#clips.set(keyOf(flag), { url: URL.createObjectURL(mp4), bytes: mp4.size, gaze });
     let total = [...this.#clips.values()].reduce((sum, clip) => sum + clip.bytes, 0);
     for (const [key, clip] of this.#clips) {
       if (total <= maxBytes || key === this.#asked?.key) continue;

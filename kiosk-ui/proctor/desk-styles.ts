@@ -13,6 +13,7 @@ export const deskStyles = css`
     font-size: 15px; font-weight: 500; text-overflow: ellipsis; white-space: nowrap;
   }
   header [role='status'] { margin-left: auto; }
+  header .badge.permitted { display: block; overflow: hidden; min-width: 0; text-overflow: ellipsis; }
   header button { white-space: nowrap; }
   .banner {
     display: flex; align-items: center; gap: 10px; padding: 10px 20px;
@@ -22,17 +23,29 @@ export const deskStyles = css`
   .problems button { min-height: 28px; margin-left: auto; }
   main { display: flex; flex: 1; min-height: 0; }
   .wall { display: flex; flex: 1; flex-direction: column; min-width: 0; }
-  .wall h2 { display: flex; flex: none; align-items: center; gap: 8px; height: 48px; padding: 4px 20px 0; font-size: 14px; }
-  seat-wall { flex: 1; overflow-y: auto; padding: 4px 20px 20px; }
-  flag-review, flag-queue { flex: none; border-left: 1px solid var(--line); background: var(--surface); }
-  flag-review { width: clamp(400px, 31vw, 620px); }
-  flag-queue { width: clamp(330px, 20vw, 400px); }
+  .wall h2 {
+    display: flex; flex: none; align-items: center; gap: 8px; overflow: hidden; height: 48px; padding: 4px 20px 0;
+    font-size: 14px;
+  }
+  seat-wall { flex: 1; overflow-y: auto; overflow-anchor: none; padding: 4px 20px 20px; }
+  flag-review, flag-queue { flex: none; border-right: 1px solid var(--line); background: var(--surface); }
+  flag-queue:focus { outline: none; }
+  flag-review { width: clamp(440px, 39vw, 780px); }
+  flag-queue { width: clamp(320px, 19vw, 380px); }
+  footer {
+    display: flex; align-items: center; gap: 16px; height: 65px; padding: 0 12px 0 16px;
+    border-top: 1px solid var(--line); font-size: 12px;
+  }
+  footer p { flex: 1; overflow: hidden; min-width: 0; text-overflow: ellipsis; white-space: nowrap; }
+  footer strong { display: block; font-size: 13px; font-weight: 600; }
+  footer [aria-disabled='true'] { opacity: 0.5; cursor: default; }
+  footer kbd + span { margin-right: 10px; }
 
   @media (max-width: 1000px) {
     :host { height: auto; min-height: 100vh; }
     header { flex-wrap: wrap; height: auto; padding-block: 10px; }
     main { flex-direction: column; }
-    .wall { flex: none; order: 1; height: 60vh; }
+    .wall { flex: none; height: 60vh; }
     flag-review, flag-queue { width: auto; border: 0; border-bottom: 1px solid var(--line); }
     flag-queue { max-height: 50vh; }
   }

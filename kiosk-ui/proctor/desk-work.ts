@@ -1,8 +1,10 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
 import { claimLifeMs, type FeedFlag, type RequestRefusal, type VerdictRequest } from '../../protocol/feed-messages.ts';
+import type { Clip } from './clip-shelf.ts';
 import type { LiveFeed } from './live-feed.ts';
 import type { Item } from './queue.ts';
 import type { Session } from './session.ts';
+import { undoingOf } from './undo.ts';
 import { type Unsent, UnsentVerdicts } from './unsent-verdicts.ts';
 import { kindTitles, nameOf } from './words.ts';
 
@@ -16,14 +18,23 @@ const idleAfterMs = 120_000;
 const handFlagTries = 2;
 
 const verdictProblems: Partial<Record<RequestRefusal, string>> = {
-  'already-reviewed': 'Another proctor reviewed it first. Their verdict stands.',
+  'already-reviewed': 'Another proctor or the centre has dealt with it, and that stands.',
   claimed: 'Another proctor is reviewing it.',
   'unknown-flag': 'The centre has withdrawn the flag.',
 };
 
+/** A verdict given at this desk. */
+export interface Given {
+  id: string;
+  lead: FeedFlag;
+  request: VerdictRequest;
+}
+
 /** What a desk asks of the hub: its claim, its clip, its verdicts and its flags by hand. */
 export class DeskWork implements ReactiveController {
   unsent: Unsent[] = [];
+  /** What can be undone, latest last. */
+  given: Given[] = [];
   /** What the hub refused or did not answer, until the proctor has read it. */
   problems: string[] = [];
   readonly #host: ReactiveControllerHost;
@@ -67,24 +78,27 @@ export class DeskWork implements ReactiveController {
     this.#keepClaim();
   }
 
-  /** The clip's address once it is here. Until then it is asked for. */
-  clipOf(flag: FeedFlag): string | undefined {
+  /** The clip once it is here. Until then it is asked for. */
+  clipOf(flag: FeedFlag): Clip | undefined {
     this.#onShow = flag;
     this.#fetchClip();
-    return this.#feed.clips.urlOf(flag);
+    return this.#feed.clips.get(flag);
   }
 
   takeOver({ lead }: Item): void {
     void this.#feed.ask({ action: 'claim', flag: lead.id, takeOver: true });
   }
 
-  give(group: string, request: VerdictRequest): void {
-    try {
-      this.#store.add({ ...request, id: crypto.randomUUID(), desk: this.#desk, group });
-    } catch {
-      this.#tell("Your verdict was not recorded: this browser's storage is full or switched off.");
-    }
-    void this.#sendVerdicts();
+  give({ lead }: Item, request: VerdictRequest): void {
+    const id = this.#post(lead.group, request);
+    if (id) this.given.push({ id, lead, request });
+  }
+
+  /** Takes back the latest verdict, and returns its group. */
+  undo(): string | undefined {
+    const last = this.given.pop();
+    if (last) for (const request of undoingOf(last.request)) this.#post(last.lead.group, request);
+    return last?.lead.group;
   }
 
   async flagByHand(pseudonym: string): Promise<void> {
@@ -105,6 +119,19 @@ export class DeskWork implements ReactiveController {
   readonly #noteActivity = (): void => {
     this.#activeAtMs = performance.now();
   };
+
+  /** The request's id, once it is safe in the browser's storage. */
+  #post(group: string, request: VerdictRequest): string | undefined {
+    const id = crypto.randomUUID();
+    try {
+      this.#store.add({ ...request, id, desk: this.#desk, group });
+    } catch {
+      this.#tell("Your verdict was not recorded: this browser's storage is full or switched off.");
+      return undefined;
+    }
+    void this.#sendVerdicts();
+    return id;
+  }
 
   #round(): void {
     this.#keepClaim();
@@ -141,19 +168,23 @@ export class DeskWork implements ReactiveController {
     this.#reread();
     if (this.#isSending) return;
     this.#isSending = true;
-    for (const { id, desk, verdict, flags } of this.unsent) {
+    while (this.unsent.length > 0) {
+      const [{ id, desk, verdict, flags }] = this.unsent;
       const reply = await this.#feed.ask({ action: 'verdict', verdict, flags }, id, desk);
       if (!reply) break;
       this.#store.remove(id);
-      if (reply.refused) this.#tellRefusal(this.#feed.flags.get(flags[0].id), reply.refused);
+      if (reply.refused) {
+        this.given = this.given.filter((given) => given.id !== id);
+        this.#tellRefusal(verdict ? 'verdict' : 'undo', this.#feed.flags.get(flags[0].id), reply.refused);
+      }
       this.#reread();
     }
     this.#isSending = false;
   }
 
-  #tellRefusal(flag: FeedFlag | undefined, refusal: RequestRefusal): void {
+  #tellRefusal(what: string, flag: FeedFlag | undefined, refusal: RequestRefusal): void {
     const subject = flag ? ` on ${nameOf(flag.pseudonym)} (${kindTitles[flag.kind]})` : '';
-    this.#tell(`Your verdict${subject} was not recorded. ${verdictProblems[refusal] ?? 'The centre refused it.'}`);
+    this.#tell(`Your ${what}${subject} was not recorded. ${verdictProblems[refusal] ?? 'The centre refused it.'}`);
   }
 
   #tell(problem: string): void {

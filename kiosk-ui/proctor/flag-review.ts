@@ -5,6 +5,7 @@ import { baseStyles } from '../components/base-styles.ts';
 import { icon } from '../components/icons.ts';
 import { badge } from './badge.ts';
 import './clip-player.ts';
+import type { Clip } from './clip-shelf.ts';
 import type { Item } from './queue.ts';
 import './verdict-bar.ts';
 import {
@@ -19,9 +20,17 @@ import {
   verdictLabel,
 } from './words.ts';
 
-/** One item's evidence and its verdict. Dispatches `dismiss` to be closed. */
+/** One item's evidence and its verdict. Dispatches `dismiss` to be closed, and `message` with the pseudonym. */
 export class FlagReview extends LitElement {
-  static override properties = { item: {}, calibration: {}, live: {}, hold: {}, clipOf: {}, shown: { state: true } };
+  static override properties = {
+    item: {},
+    permitted: {},
+    calibration: {},
+    live: {},
+    hold: {},
+    clipOf: {},
+    shown: { state: true },
+  };
   static override styles = [
     baseStyles,
     css`
@@ -29,8 +38,10 @@ export class FlagReview extends LitElement {
       header { display: flex; flex: none; align-items: center; gap: 8px; height: 52px; padding: 0 8px 0 16px; }
       h2 { font-size: 16px; white-space: nowrap; }
       header .muted { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
-      header button { margin-left: auto; padding: 0 9px; }
-      .evidence { display: grid; flex: 1; align-content: start; gap: 12px; overflow-y: auto; padding: 0 16px 16px; }
+      header button { padding: 0 9px; }
+      header .tell { margin-left: auto; }
+      .evidence:focus-visible { outline-offset: -2px; }
+      .evidence { display: grid; grid-template-columns: minmax(0, 1fr); flex: 1; align-content: start; gap: 12px; overflow-y: auto; padding: 0 16px 16px; }
       .reason { font-size: 15px; font-weight: 500; }
       .notice {
         padding: 8px 12px; border-radius: 8px; font-size: 13px;
@@ -47,11 +58,13 @@ export class FlagReview extends LitElement {
   ];
 
   declare item: Item;
+  /** The sitting's permitted materials, in words. */
+  declare permitted: string | undefined;
   /** The candidate's grade at present, if they are monitored. */
   declare calibration: CalibrationGrade | null | undefined;
   declare live: boolean;
   declare hold: Hold | undefined;
-  declare clipOf: (flag: FeedFlag) => string | undefined;
+  declare clipOf: (flag: FeedFlag) => Clip | undefined;
   /** The repeat on show. It stays when others arrive, so that a clip is never swapped under the proctor. */
   declare private shown: string | undefined;
 
@@ -62,16 +75,20 @@ export class FlagReview extends LitElement {
   override render(): TemplateResult {
     const flag = this.item.flags.find(({ id }) => id === this.shown) ?? this.item.lead;
     const priority = priorityLabels[flag.priority];
+    const tell = (): boolean => this.dispatchEvent(new CustomEvent('message', { detail: flag.pseudonym }));
     return html`
       <header>
         <h2>${kindTitles[flag.kind]}</h2>${badge(priority)}<span class="muted">${nameOf(flag.pseudonym)}</span>
+        <button class="quiet tell" aria-label="Message the invigilator" aria-keyshortcuts="m" @click=${tell}>
+          Message<kbd aria-hidden="true">M</kbd>
+        </button>
         <button class="quiet" aria-label="Close" @click=${() => this.dispatchEvent(new Event('dismiss'))}>
           ${icon('cross')}
         </button>
       </header>
-      <div class="evidence">
-        <clip-player class=${priority.tone} .flag=${flag} .source=${this.clipOf(flag)} .live=${this.live}></clip-player>
+      <div class="evidence" role="group" aria-label="Evidence" tabindex="0">
         <p class="reason">${flag.reason}</p>
+        <clip-player class=${priority.tone} .flag=${flag} .clip=${this.clipOf(flag)} .live=${this.live}></clip-player>
         ${
           flag.priority === 'technical'
             ? html`<p class="notice technical">A technical fault, not misconduct. It says nothing about the candidate.</p>`
@@ -80,7 +97,7 @@ export class FlagReview extends LitElement {
         ${this.item.flags.length > 1 ? this.#repeats(flag) : nothing}
         ${this.#facts(flag)}
       </div>
-      <verdict-bar .item=${this.item} .hold=${this.hold} .live=${this.live}></verdict-bar>
+      <verdict-bar tabindex="-1" .item=${this.item} .hold=${this.hold} .live=${this.live}></verdict-bar>
     `;
   }
 
@@ -96,6 +113,7 @@ export class FlagReview extends LitElement {
   #facts(flag: FeedFlag): TemplateResult {
     const thresholds = Object.entries(flag.thresholds).map(([name, value]) => thresholdOf(name, value));
     const facts: [string, string[]][] = [
+      ['Permitted', this.permitted ? [this.permitted] : []],
       ['Time', [`${timeOf(flag.start)} · ${durationOf(flag)}`]],
       ['Seat now', this.calibration ? [gradeLabels[this.calibration].text] : []],
       ['Thresholds', thresholds],

@@ -15,6 +15,8 @@ import type { Session } from './session.ts';
 export const staleAfterMs = 2.5 * wallIntervalMs;
 /** Long enough for a restarted hub to send a large sitting's flags again. */
 const replayMs = 60_000;
+/** A sitting's flags all arrive at once on connecting, and are drawn in a few goes rather than one by one. */
+const gatherMs = 60;
 
 /** `refused` is the broker's word, and `not-invited` the hub's. */
 export type Ending = 'refused' | 'not-invited';
@@ -42,6 +44,7 @@ export class LiveFeed implements ReactiveController {
   readonly #options: LiveFeedOptions;
   #line: BrokerLine | undefined;
   #timer: number | undefined;
+  #gathering: number | undefined;
   /** The flags that this connection has not repeated. They may have been withdrawn while the page was away. */
   #unconfirmed = new Set<string>();
   #openedAtMs = 0;
@@ -104,11 +107,15 @@ export class LiveFeed implements ReactiveController {
     if (topic === 'wall') this.#takeWall(json(), retained);
     else if (topic === 'claims') this.claims = json() ?? [];
     else if (topic === 'flags') this.#takeFlag(rest[1], json());
+    else if (topic === 'gaze') this.clips.takeGaze(rest[0], json() ?? []);
     else if (topic === 'clips') {
       const flag = this.flags.get(rest[0]);
       if (!flag || !this.clips.take(flag, Number(rest[1]), Number(rest[2]), payload, performance.now())) return;
     }
-    this.#host.requestUpdate();
+    this.#gathering ??= window.setTimeout(() => {
+      this.#gathering = undefined;
+      this.#host.requestUpdate();
+    }, gatherMs);
   }
 
   #takeWall(wall: Wall | null, retained: boolean): void {

@@ -13,32 +13,56 @@ export class LivePicture extends LitElement {
     placeholderStyles,
     css`
       :host, canvas:not([hidden]) { display: block; width: 100%; height: 100%; }
+      .placeholder { padding: 4px; }
+      .placeholder strong { font-size: 13px; }
     `,
   ];
 
   declare pseudonym: string;
   declare frames: EventTarget;
   declare private fresh: boolean | undefined;
+  /** Frames for a tile that is scrolled out of sight are not decoded until it comes back. */
+  #inView = false;
+  #undrawn: Uint8Array<ArrayBuffer> | undefined;
   #timer: number | undefined;
 
   override connectedCallback(): void {
     super.connectedCallback();
-    this.frames.addEventListener(this.pseudonym, this.#draw);
+    this.frames.addEventListener(this.pseudonym, this.#take);
+    this.#watcher.observe(this);
   }
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
-    this.frames.removeEventListener(this.pseudonym, this.#draw);
+    this.frames.removeEventListener(this.pseudonym, this.#take);
+    this.#watcher.disconnect();
   }
 
-  readonly #draw = async (event: Event): Promise<void> => {
-    const bytes = (event as MessageEvent<Uint8Array<ArrayBuffer>>).data;
-    const picture = await createImageBitmap(new Blob([bytes], { type: 'image/jpeg' }));
-    this.renderRoot.querySelector('canvas')?.getContext('bitmaprenderer')?.transferFromImageBitmap(picture);
-    this.fresh = true;
+  readonly #watcher = new IntersectionObserver((changes) => {
+    this.#inView = changes[changes.length - 1].isIntersecting;
+    void this.#draw();
+  });
+
+  readonly #take = (event: Event): void => {
+    this.#undrawn = (event as MessageEvent<Uint8Array<ArrayBuffer>>).data;
     clearTimeout(this.#timer);
-    this.#timer = window.setTimeout(() => (this.fresh = false), staleAfterMs);
+    this.#timer = window.setTimeout(() => {
+      this.#undrawn = undefined;
+      this.fresh = false;
+    }, staleAfterMs);
+    void this.#draw();
   };
+
+  async #draw(): Promise<void> {
+    const bytes = this.#undrawn;
+    if (!bytes || !this.#inView) return;
+    const picture = await createImageBitmap(new Blob([bytes], { type: 'image/jpeg' })).catch(() => null);
+    // A newer frame has come meanwhile, or this one has grown stale.
+    if (this.#undrawn !== bytes) return picture?.close();
+    this.#undrawn = undefined;
+    this.renderRoot.querySelector('canvas')?.getContext('bitmaprenderer')?.transferFromImageBitmap(picture);
+    this.fresh = picture !== null;
+  }
 
   override render(): TemplateResult {
     return html`

@@ -8,12 +8,14 @@ import { deskStyles } from './desk-styles.ts';
 import { DeskWork } from './desk-work.ts';
 import './flag-queue.ts';
 import './flag-review.ts';
+import './keys-dialog.ts';
 import { LiveFeed } from './live-feed.ts';
+import './message-dialog.ts';
 import { type Item, queueOf } from './queue.ts';
 import './seat-wall.ts';
 import type { Session } from './session.ts';
 import { addShortcuts } from './shortcuts.ts';
-import { type Hold, type Label, timeOf } from './words.ts';
+import { type Hold, kindTitles, type Label, nameOf, permittedIn, timeOf, verdictLabel } from './words.ts';
 
 const connectionLabels: Record<LiveFeed['connection'], Label> = {
   connecting: { text: 'Connecting', tone: 'neutral' },
@@ -23,11 +25,14 @@ const connectionLabels: Record<LiveFeed['connection'], Label> = {
 
 /** The signed-in page. Dispatches `admitted`, `sign-out` when asked to, and `ended` when it is turned away. */
 export class ProctorDesk extends LitElement {
-  static override properties = { selected: { state: true } };
+  static override properties = { selected: { state: true }, messaging: { state: true }, showsKeys: { state: true } };
   static override styles = [baseStyles, deskStyles];
 
   /** The group under review. */
   declare private selected: string | undefined;
+  /** The pseudonym about which a message is being written. */
+  declare private messaging: string | undefined;
+  declare private showsKeys: boolean | undefined;
   declare broker: string;
   declare session: Session;
   #feed!: LiveFeed;
@@ -40,7 +45,11 @@ export class ProctorDesk extends LitElement {
         (this.selected = queueOf(this.#feed.flags.values()).open.find(({ group }) => !this.#holds().has(group))?.group),
       j: () => this.#step(1),
       k: () => this.#step(-1),
-      escape: () => (this.selected = undefined),
+      z: this.#undo,
+      m: () =>
+        (this.messaging = [...this.#feed.flags.values()].find(({ group }) => group === this.selected)?.pseudonym),
+      '?': () => (this.showsKeys = true),
+      escape: this.#close,
     });
   }
 
@@ -74,6 +83,21 @@ export class ProctorDesk extends LitElement {
     this.selected = detail;
   };
 
+  readonly #close = (): void => {
+    const hadFocus = this.renderRoot.querySelector('flag-review:focus-within');
+    this.selected = undefined;
+    if (hadFocus) this.renderRoot.querySelector<HTMLElement>('flag-queue')?.focus();
+  };
+
+  readonly #undo = (): void => {
+    this.selected = this.#work.undo() ?? this.selected;
+    this.requestUpdate();
+  };
+
+  readonly #message = ({ detail }: CustomEvent<string>): void => {
+    this.messaging = detail;
+  };
+
   override render(): TemplateResult {
     const { wall, connection, frames, flags } = this.#feed;
     const { open, reviewed } = queueOf(flags.values());
@@ -86,30 +110,52 @@ export class ProctorDesk extends LitElement {
       ${connection === 'stale' ? this.#banner(wall) : nothing}
       ${this.#work.problems.length > 0 ? this.#problems() : nothing}
       <main>
+        <flag-queue role="region" aria-label="Flags" tabindex="-1" .open=${open} .reviewed=${reviewed} .selected=${this.selected}
+          .live=${live} .holds=${holds} @choose=${this.#choose}>${this.#footer()}</flag-queue>
+        ${item ? keyed(item.group, this.#review(item, live, holds.get(item.group))) : nothing}
         <section class="wall" aria-label="Wall">
           <h2>Candidates ${wall && live ? this.#counts(wall) : nothing}</h2>
           <seat-wall .candidates=${wall?.candidates ?? []} .connection=${connection} .frames=${frames} .open=${open}
             .selected=${item?.lead.pseudonym} .clipsOnly=${wall?.clipsOnly} @choose=${this.#choose}
-            @flag-by-hand=${({ detail }: CustomEvent<string>) => this.#work.flagByHand(detail)}></seat-wall>
+            @message=${this.#message} @flag-by-hand=${({ detail }: CustomEvent<string>) => this.#work.flagByHand(detail)}></seat-wall>
         </section>
-        ${item ? keyed(item.group, this.#review(item, live, holds.get(item.group))) : nothing}
-        <flag-queue role="region" aria-label="Flags" .open=${open} .reviewed=${reviewed} .selected=${this.selected}
-          .live=${live} .holds=${holds} @choose=${this.#choose}></flag-queue>
       </main>
+      ${
+        this.messaging
+          ? html`<message-dialog .pseudonym=${this.messaging} .feed=${this.#feed}
+              @dismiss=${() => (this.messaging = undefined)}></message-dialog>`
+          : nothing
+      }
+      ${this.showsKeys ? html`<keys-dialog @dismiss=${() => (this.showsKeys = false)}></keys-dialog>` : nothing}
     `;
   }
 
+  #footer(): TemplateResult {
+    const last = this.#work.given.at(-1);
+    const said = last
+      ? html`<strong>${verdictLabel({ ...last.lead, verdict: last.request.verdict })?.text}</strong>
+          <span class="muted">${kindTitles[last.lead.kind]} · ${nameOf(last.lead.pseudonym)}</span>`
+      : html`<span class="muted"><kbd>N</kbd> <span>most urgent</span> <kbd>J</kbd> <kbd>K</kbd> <span>move</span></span>`;
+    return html`<footer>
+      <p aria-live="polite">${said}</p>
+      <button aria-keyshortcuts="z" aria-disabled=${!last} @click=${this.#undo}>Undo<kbd aria-hidden="true">Z</kbd></button>
+    </footer>`;
+  }
+
   #header(wall: Wall | null): TemplateResult {
-    const rules = wall
-      ? [wall.paperAllowed ? 'Paper allowed' : 'No paper', `${wall.clipsOnly ? 'Clips only' : 'Clips'}: ${wall.hiding}`]
-      : [];
     const unsent = this.#work.unsent.length;
     return html`<header>
       <span class="brand">${icon('logo', 24)}Invigil</span>
       <h1>${wall?.title ?? 'Proctor'}</h1>
-      ${rules.map((text) => badge({ text, tone: 'neutral' }))}
+      ${
+        wall
+          ? html`${badge({ text: `${wall.clipsOnly ? 'Clips only' : 'Clips'}: ${wall.hiding}`, tone: 'neutral' })}
+              <span class="badge permitted">Permitted: ${permittedIn(wall)}</span>`
+          : nothing
+      }
       <span role="status" aria-label="Connection">${badge(connectionLabels[this.#feed.connection])}</span>
       ${unsent > 0 && this.#feed.connection !== 'live' ? badge({ text: `${unsent} to send`, tone: 'warning' }, 'clock') : nothing}
+      <button class="quiet" aria-keyshortcuts="?" @click=${() => (this.showsKeys = true)}>Keys</button>
       <button class="quiet" @click=${() => this.dispatchEvent(new Event('sign-out'))}>Sign out</button>
     </header>`;
   }
@@ -131,17 +177,21 @@ export class ProctorDesk extends LitElement {
   #counts({ candidates }: Wall): TemplateResult {
     const seated = candidates.filter(({ state }) => state !== 'finished').length;
     const unmonitored = candidates.filter(({ state }) => state === 'not-monitored').length;
+    const paused = candidates.filter(({ state }) => state === 'paused').length;
     return html`${badge({ text: `${seated} seated`, tone: 'neutral' })}
+      ${paused > 0 ? badge({ text: `${paused} paused`, tone: 'accent' }, 'clock') : nothing}
       ${unmonitored > 0 ? badge({ text: `${unmonitored} not monitored`, tone: 'technical' }, 'cameraOff') : nothing}`;
   }
 
   #review(item: Item, live: boolean, hold: Hold | undefined): TemplateResult {
-    const candidate = this.#feed.wall?.candidates.find(({ pseudonym }) => pseudonym === item.lead.pseudonym);
+    const { wall } = this.#feed;
+    const candidate = wall?.candidates.find(({ pseudonym }) => pseudonym === item.lead.pseudonym);
     return html`<flag-review role="region" aria-label="Review" .item=${item} .hold=${hold}
       .clipOf=${(flag: FeedFlag) => this.#work.clipOf(flag)} .live=${live}
-      .calibration=${live ? candidate?.calibration : null} @dismiss=${() => (this.selected = undefined)}
+      .calibration=${live ? candidate?.calibration : null} @dismiss=${this.#close}
+      .permitted=${wall ? permittedIn(wall) : undefined} @message=${this.#message}
       @take-over=${() => this.#work.takeOver(item)}
-      @verdict=${({ detail }: CustomEvent<VerdictRequest>) => this.#work.give(item.group, detail)}></flag-review>`;
+      @verdict=${({ detail }: CustomEvent<VerdictRequest>) => this.#work.give(item, detail)}></flag-review>`;
   }
 }
 

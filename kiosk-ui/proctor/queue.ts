@@ -17,7 +17,7 @@ const rank = ({ priority }: FeedFlag): number => prioritySchema.options.indexOf(
 export function queueOf(flags: Iterable<FeedFlag>): { open: Item[]; reviewed: Item[] } {
   const groups = new Map<string, FeedFlag[]>();
   for (const flag of [...flags].sort((a, b) => a.start - b.start)) {
-    groups.set(flag.group, [...(groups.get(flag.group) ?? []), flag]);
+    if (!groups.get(flag.group)?.push(flag)) groups.set(flag.group, [flag]);
   }
   const items = [...groups].map(([group, members]): Item => {
     const unreviewed = members.filter(({ verdict }) => verdict === null);

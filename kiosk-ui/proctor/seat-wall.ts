@@ -1,4 +1,4 @@
-import { css, html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
+import { html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
 import type { WallCandidate } from '../../protocol/feed-messages.ts';
 import { baseStyles } from '../components/base-styles.ts';
@@ -8,49 +8,26 @@ import { badge } from './badge.ts';
 import type { LiveFeed } from './live-feed.ts';
 import './live-picture.ts';
 import type { Item } from './queue.ts';
+import { SteadyList } from './steady-list.ts';
+import { type Tile, tilesOf } from './wall-order.ts';
+import { wallStyles } from './wall-styles.ts';
 import { causes, gradeLabels, kindTitles, nameOf, priorityLabels, stateLabels } from './words.ts';
 
 /** Up to this many candidates get tiles at the frames' full size. */
 const smallRoom = 6;
+/** Past this many, tiles are small and say only what is out of the ordinary. */
+const largeRoom = 24;
 
-/** Dispatches `choose` with a group to review, and `flag-by-hand` with a pseudonym. */
+/**
+ * Dispatches `choose` with a group to review, and `flag-by-hand` or `message` with a pseudonym. The Tab key stops at
+ * one tile, and the arrow keys choose which.
+ */
 export class SeatWall extends LitElement {
-  static override properties = { candidates: {}, connection: {}, open: {}, selected: {}, clipsOnly: {} };
-  static override styles = [
-    baseStyles,
-    placeholderStyles,
-    css`
-      :host { display: block; }
-      ul { display: grid; grid-template-columns: repeat(auto-fill, minmax(max(200px, 15%), 1fr)); gap: 14px; }
-      ul.small { grid-template-columns: repeat(auto-fill, minmax(max(230px, 30%), 1fr)); }
-      li { overflow: hidden; border: 1px solid var(--line); border-radius: var(--radius); background: var(--surface); }
-      li.flagged { border-color: var(--tone); box-shadow: 0 0 0 1px var(--tone); }
-      li.selected { outline: 2px solid var(--text); outline-offset: 2px; scroll-margin: 8px; }
-      .view { position: relative; aspect-ratio: 4 / 3; background: var(--page); }
-      .view > .placeholder, live-picture { position: absolute; inset: 0; }
-      .view > .technical {
-        background: repeating-linear-gradient(135deg, #171729 0 10px, #1c1c33 10px 20px);
-      }
-      .view button {
-        position: absolute; top: 8px; left: 8px; min-height: 26px; padding: 0 9px; gap: 5px; border: 0;
-        background: var(--tone); color: var(--on-colour); font-size: 12px; font-weight: 600;
-      }
-      .view button.past { background: var(--page); color: var(--tone); }
-      .caption { display: grid; grid-template-columns: minmax(0, 1fr) auto; align-items: center; gap: 2px; padding: 6px 12px 9px; }
-      .caption button { min-height: 26px; margin-right: -7px; padding: 0 7px; gap: 4px; font-size: 12px; }
-      .caption button:hover:enabled { color: var(--text); background: var(--raised); }
-      h3 { overflow: hidden; font-size: 14px; text-overflow: ellipsis; white-space: nowrap; }
-      .facts {
-        grid-column: 1 / -1; display: flex; align-items: center; justify-content: space-between; min-height: 22px;
-        color: var(--muted); font-size: 12px; white-space: nowrap;
-      }
-      .facts .badge { margin-right: -6px; background: var(--tone); color: var(--on-colour); font-weight: 600; padding: 0 7px; }
-      .state::before {
-        content: ''; display: inline-block; width: 7px; height: 7px; margin-right: 5px;
-        border-radius: 50%; background: var(--tone);
-      }
-    `,
-  ];
+  static override properties = {
+    ...{ candidates: {}, connection: {}, open: {}, selected: {}, clipsOnly: {} },
+    current: { state: true },
+  };
+  static override styles = [baseStyles, placeholderStyles, wallStyles];
 
   declare candidates: WallCandidate[];
   declare connection: LiveFeed['connection'];
@@ -60,33 +37,56 @@ export class SeatWall extends LitElement {
   declare open: Item[];
   /** The pseudonym under review. */
   declare selected: string | undefined;
+  /** The pseudonym whose tile last had the focus. */
+  declare private current: string | undefined;
+  readonly #steady = new SteadyList(this);
 
   override updated(changed: PropertyValues): void {
     if (changed.has('selected')) this.renderRoot.querySelector('.selected')?.scrollIntoView({ block: 'nearest' });
   }
 
   override render(): TemplateResult {
-    if (this.candidates.length === 0) {
+    const { length } = this.candidates;
+    if (length === 0) {
       return this.connection === 'live'
         ? placeholder('wall', 'Nobody is seated yet', 'Candidates appear here, under a pseudonym, as they sit down.')
         : placeholder('clock', 'Connecting to the centre', '');
     }
-    return html`<ul aria-label="Candidates" class=${this.candidates.length <= smallRoom ? 'small' : ''}>
+    const tiles = this.#steady.arrange(tilesOf(this.candidates, this.open), ({ pseudonym }) => pseudonym);
+    const current = tiles.find(({ pseudonym }) => pseudonym === this.current) ?? tiles[0];
+    const size = length <= smallRoom ? 'small' : length > largeRoom ? 'large' : '';
+    return html`<ul aria-label="Candidates" class=${size} @keydown=${this.#walk}>
       ${repeat(
-        this.candidates,
+        tiles,
         ({ pseudonym }) => pseudonym,
-        (candidate) => this.#tile(candidate),
+        (tile) => this.#tile(tile, tile === current ? 0 : -1, size === 'large'),
       )}
     </ul>`;
   }
 
-  #tile(candidate: WallCandidate): TemplateResult {
-    const { pseudonym } = candidate;
-    const item = this.open.find(({ lead }) => lead.pseudonym === pseudonym && lead.priority !== 'technical');
+  #walk(event: KeyboardEvent): void {
+    const tiles = [...this.renderRoot.querySelectorAll('li')];
+    const at = tiles.findIndex((tile) => tile.contains(event.target as Node));
+    const across = getComputedStyle(event.currentTarget as Element).gridTemplateColumns.split(' ').length;
+    const places: Record<string, number> = {
+      ...{ ArrowLeft: at - 1, ArrowRight: at + 1, ArrowUp: at - across, ArrowDown: at + across },
+      ...{ Home: 0, End: tiles.length - 1 },
+    };
+    if (!(event.key in places) || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    tiles[places[event.key]]?.focus();
+  }
+
+  #tile(tile: Tile, tabIndex: number, isCompact: boolean): TemplateResult {
+    const { pseudonym, item } = tile;
     const marks = item ? `flagged ${priorityLabels[item.lead.priority].tone}` : '';
-    return html`<li aria-label=${nameOf(pseudonym)} class="${marks} ${pseudonym === this.selected ? 'selected' : ''}">
-      <div class="view">${this.#view(candidate)}${item ? this.#flagButton(item) : nothing}</div>
-      <div class="caption"><h3>${nameOf(pseudonym)}</h3>${this.#handFlag(candidate)}${this.#facts(candidate)}</div>
+    return html`<li aria-label=${nameOf(pseudonym)} data-key=${pseudonym} tabindex=${tabIndex}
+      class="${marks} ${pseudonym === this.selected ? 'selected' : ''}" @focusin=${() => (this.current = pseudonym)}>
+      <div class="view">
+        ${this.#view(tile)}${isCompact ? this.#caveat(tile) : nothing}
+        ${item ? this.#flagButton(item, tabIndex) : nothing}${this.#actions(tile, tabIndex)}
+      </div>
+      <div class="caption"><h3>${nameOf(pseudonym)}</h3>${isCompact ? nothing : this.#facts(tile)}</div>
     </li>`;
   }
 
@@ -95,6 +95,7 @@ export class SeatWall extends LitElement {
     if (state === 'finished') return placeholder('check', 'Finished', 'Has left the sitting', 'neutral');
     if (this.connection === 'stale') return placeholder('cameraOff', 'Not monitored', 'No connection', 'technical');
     if (cause) return placeholder('cameraOff', 'Not monitored', causes[cause], 'technical');
+    if (state === 'paused') return placeholder('clock', 'Paused', 'By the invigilator', 'accent');
     if (this.clipsOnly) return placeholder('lock', 'Clips only', 'No live pictures in this sitting', 'neutral');
     return html`<live-picture .pseudonym=${pseudonym} .frames=${this.frames}></live-picture>`;
   }
@@ -102,25 +103,42 @@ export class SeatWall extends LitElement {
   #facts({ state, calibration }: WallCandidate): TemplateResult {
     if (this.connection !== 'live') return html`<p class="facts"><span class="state neutral">State unknown</span></p>`;
     const { text, tone } = stateLabels[state];
+    const meaning = { 'not-monitored': 'Technical, not misconduct', paused: 'Screen covered, no flags' };
     const grade = state === 'monitoring' && calibration ? gradeLabels[calibration] : null;
     return html`<p class="facts">
-      <span class="state ${tone}">${state === 'not-monitored' ? 'Technical, not misconduct' : text}</span>
+      <span class="state ${tone}">${state === 'not-monitored' || state === 'paused' ? meaning[state] : text}</span>
       ${grade?.tone === 'warning' ? badge(grade) : html`<span>${grade?.text}</span>`}
     </p>`;
   }
 
-  #handFlag({ pseudonym, state }: WallCandidate): TemplateResult {
-    // The second click of a double click must not raise a second flag.
-    const raise = ({ detail: clicks }: MouseEvent): boolean =>
-      clicks < 2 && this.dispatchEvent(new CustomEvent('flag-by-hand', { detail: pseudonym }));
-    return html`<button class="quiet" aria-label="Flag ${nameOf(pseudonym)} by hand" title="Raise a flag on the last 30 seconds"
-      ?disabled=${state === 'finished' || this.connection !== 'live'} @click=${raise}>${icon('flag', 13)}Flag</button>`;
+  /** What a small tile's picture would not tell. */
+  #caveat({ state, calibration }: WallCandidate): TemplateResult | typeof nothing {
+    const isHeadOnly = state === 'monitoring' && calibration === 'head-pose';
+    if (this.connection !== 'live' || !(isHeadOnly || state === 'calibrating')) return nothing;
+    return html`<p class="caveat">${badge(isHeadOnly ? gradeLabels['head-pose'] : stateLabels.calibrating)}</p>`;
   }
 
-  #flagButton({ group, lead }: Item): TemplateResult {
+  #actions({ pseudonym, state }: WallCandidate, tabIndex: number): TemplateResult | typeof nothing {
+    if (this.connection !== 'live') return nothing;
+    // The second click of a double click must not raise a second flag.
+    const raise = ({ detail: clicks }: MouseEvent): boolean => clicks < 2 && this.#tell('flag-by-hand', pseudonym);
+    const flag = html`<button aria-label="Flag ${nameOf(pseudonym)} by hand" title="Raise a flag on the last 30 seconds"
+      tabindex=${tabIndex} @click=${raise}>${icon('flag', 12)}Flag</button>`;
+    return html`<div class="actions">
+      ${state === 'finished' || state === 'paused' ? nothing : flag}
+      <button aria-label="Message the invigilator about ${nameOf(pseudonym)}" tabindex=${tabIndex}
+        @click=${() => this.#tell('message', pseudonym)}>Message</button>
+    </div>`;
+  }
+
+  #flagButton({ group, lead }: Item, tabIndex: number): TemplateResult {
     const isPast = lead.end !== null || lead.interrupted;
-    const choose = (): boolean => this.dispatchEvent(new CustomEvent('choose', { detail: group }));
-    return html`<button class=${isPast ? 'past' : ''} @click=${choose}>${icon('flag', 13)}${kindTitles[lead.kind]}</button>`;
+    return html`<button class="raised ${isPast ? 'past' : ''}" tabindex=${tabIndex}
+      @click=${() => this.#tell('choose', group)}>${icon('flag', 12)}${kindTitles[lead.kind]}</button>`;
+  }
+
+  #tell(what: 'choose' | 'flag-by-hand' | 'message', detail: string): boolean {
+    return this.dispatchEvent(new CustomEvent(what, { detail }));
   }
 }
 

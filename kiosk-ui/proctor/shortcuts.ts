@@ -1,10 +1,25 @@
 import type { ReactiveControllerHost } from 'lit';
 
-/** Single keys that work anywhere on the page while `host` is on it. Holding a key down acts once. */
+const offKey = 'invigil-shortcuts-off';
+
+/** Someone who dictates, or whose hands shake, must be able to stop single keys from giving verdicts. */
+export const shortcutsAreOn = (): boolean => localStorage.getItem(offKey) === null;
+
+export function switchShortcuts(on: boolean): void {
+  if (on) localStorage.removeItem(offKey);
+  else localStorage.setItem(offKey, '');
+}
+
+/** Single keys that work anywhere on the page, but for dialogs, while `host` is on it. Holding one down acts once. */
 export function addShortcuts(host: ReactiveControllerHost, actions: Record<string, () => void>): void {
   const press = (event: KeyboardEvent): void => {
-    if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-    actions[event.key.toLowerCase()]?.();
+    const action = actions[event.key.toLowerCase()];
+    if (!action || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.composedPath().some((target) => target instanceof HTMLDialogElement)) return;
+    if (event.key !== 'Escape' && !shortcutsAreOn()) return;
+    // Or the key that opens a dialog would be typed into it.
+    event.preventDefault();
+    action();
   };
   host.addController({
     hostConnected: () => window.addEventListener('keydown', press),

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { verdictRequestSchema } from '../../protocol/feed-messages.ts';
 import { parsed, type Session } from './session.ts';
 
-const unsentSchema = verdictRequestSchema.extend({ id: z.uuid(), desk: z.string(), group: z.uuid() });
+const unsentSchema = verdictRequestSchema.extend({ id: z.uuid(), desk: z.string(), group: z.uuid(), place: z.int() });
 export type Unsent = z.infer<typeof unsentSchema>;
 
 /**
@@ -16,14 +16,17 @@ export class UnsentVerdicts {
     this.#prefix = `invigil-verdict/${link.sitting}/${link.invitation}/`;
   }
 
+  /** In the order given, so that an undo follows its verdict. */
   all(): Unsent[] {
     return Object.keys(localStorage)
       .filter((key) => key.startsWith(this.#prefix))
-      .flatMap((key) => parsed(unsentSchema, localStorage.getItem(key)) ?? []);
+      .flatMap((key) => parsed(unsentSchema, localStorage.getItem(key)) ?? [])
+      .sort((a, b) => a.place - b.place);
   }
 
-  add(unsent: Unsent): void {
-    localStorage.setItem(this.#prefix + unsent.id, JSON.stringify(unsent));
+  add(unsent: Omit<Unsent, 'place'>): void {
+    const place = (this.all().at(-1)?.place ?? 0) + 1;
+    localStorage.setItem(this.#prefix + unsent.id, JSON.stringify({ ...unsent, place }));
   }
 
   remove(id: string): void {

@@ -27,9 +27,10 @@ export class VerdictBar extends LitElement {
     baseStyles,
     css`
       :host { display: grid; gap: 8px; }
-      .choices { display: flex; align-items: center; gap: 8px; }
+      .choices { display: flex; flex-wrap: wrap; align-items: center; gap: 8px; }
       .choices button { flex: 1 1 auto; min-height: 40px; padding: 0 10px; white-space: nowrap; }
       .choices button.quiet { flex: none; margin-left: auto; }
+      :host(:focus) { outline: none; }
       .note { font-size: 12px; }
       .hold { min-height: 40px; font-size: 13px; }
     `,
@@ -60,6 +61,8 @@ export class VerdictBar extends LitElement {
     if (!this.#choices.some((choice) => choice.verdict === verdict)) return;
     const flags = this.#covered.slice(0, maxFlagsPerVerdict).map(({ id, verdict: seen }) => ({ id, seen }));
     this.changing = false;
+    // The buttons are about to go, and the keyboard's place must not go with them.
+    if (this.matches(':focus-within')) this.focus();
     this.dispatchEvent(new CustomEvent<VerdictRequest>('verdict', { detail: { verdict, flags }, composed: true }));
   }
 

@@ -1,5 +1,6 @@
 import type { CalibrationGrade } from '../../protocol/calibration.ts';
-import type { FeedFlag, Presence, Verdict } from '../../protocol/feed-messages.ts';
+import type { Material } from '../../protocol/exam.ts';
+import type { FeedFlag, Presence, Verdict, Wall } from '../../protocol/feed-messages.ts';
 import type { Priority } from '../../protocol/flag.ts';
 
 /** Words, and the class of base-styles that colours them. */
@@ -37,6 +38,7 @@ export const gradeLabels: Record<CalibrationGrade, Label> = {
 export const stateLabels: Record<Presence['state'], Label> = {
   monitoring: { text: 'Monitoring', tone: 'good' },
   calibrating: { text: 'Calibrating', tone: 'accent' },
+  paused: { text: 'Paused', tone: 'accent' },
   'not-monitored': { text: 'Not monitored', tone: 'technical' },
   finished: { text: 'Finished', tone: 'neutral' },
 };
@@ -47,6 +49,20 @@ export const causes: Record<NonNullable<Presence['cause']>, string> = {
   'camera-fault': 'Camera fault',
   starting: 'The seat is starting',
 };
+
+const materialNames: Record<Material, string> = {
+  calculator: 'Calculator',
+  dictionary: 'Dictionary',
+  'formula-sheet': 'Formula sheet',
+  notes: 'Notes',
+  textbook: 'Textbook',
+  drink: 'Drink',
+};
+
+export function permittedIn({ paperAllowed, materials }: Wall): string {
+  const names = [...(paperAllowed ? ['Paper'] : []), ...materials.map((material) => materialNames[material])];
+  return names.join(', ') || 'No paper or other materials';
+}
 
 /** Why an item that is still open is not for this proctor to review now. */
 export type Hold = 'taken' | 'unsent';
@@ -62,7 +78,7 @@ const verdictLabels: Record<Verdict, Label> = {
   'cannot-tell': { text: 'Cannot tell', tone: 'neutral' },
 };
 
-export function verdictLabel({ verdict, priority }: FeedFlag): Label | null {
+export function verdictLabel({ verdict, priority }: Pick<FeedFlag, 'verdict' | 'priority'>): Label | null {
   if (verdict === null) return null;
   return priority === 'technical' ? { text: 'Acknowledged', tone: 'neutral' } : verdictLabels[verdict];
 }

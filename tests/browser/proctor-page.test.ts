@@ -1,5 +1,6 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { nameOf } from '../../kiosk-ui/proctor/words.ts';
+import { expectAccessible } from '../support/axe.ts';
 import { pagesDirectory, shows, visit } from '../support/proctor-browser.ts';
 import { clipOf, eventually, openCentre, sampleFlag, sampleMp4, watchFeed } from '../support/test-centre.ts';
 
@@ -72,6 +73,14 @@ it('orders by priority, groups repeats, and is worked by keyboard', async () => 
   await shows(queue, '4 times');
   await work('Gaze off screen', 'c', 'Confirmed');
   await eventually(() => expect(verdicts('gaze-off-screen').filter((one) => one === 'confirmed')).toHaveLength(1));
+
+  // Each undo takes back one verdict, and only on the repeats that it covered.
+  await page.keyboard.press('z');
+  await eventually(() => expect(verdicts('gaze-off-screen').sort()).toEqual([...Array(3).fill('dismissed'), null]));
+  await page.keyboard.press('z');
+  await review.getByRole('button', { name: 'Acknowledge' }).waitFor();
+  expect(verdicts('phone')).toEqual(['cannot-tell']);
+  await eventually(() => expect(verdicts('camera-fault')).toEqual([null]));
 });
 
 it('takes the picture down when the seat or the hub is lost, and recovers', async () => {
@@ -87,6 +96,7 @@ it('takes the picture down when the seat or the hub is lost, and recovers', asyn
   await centre.hub.close();
   await shows(page.getByRole('alert'), 'No connection to the centre');
   expect(await wall.getByRole('img').count()).toBe(0);
+  await expectAccessible(page);
   await review.getByRole('button', { name: 'Dismiss' }).click();
   await shows(review.getByRole('status'), 'kept in this browser');
   await centre.restart();
@@ -102,6 +112,7 @@ it('says why a proctor is not signed in', async () => {
   const { hub, invitation } = await openCentre({ pagesDirectory });
   const { page, heading } = await visit(hub.urls.proctors);
   await heading('Sign in to proctor');
+  await expectAccessible(page);
   await page.goto(`${hub.urls.proctors}/#wrong`);
   await heading('This link does not work');
   await page.goto(invitation.link);

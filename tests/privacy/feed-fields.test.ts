@@ -17,7 +17,10 @@ import {
 
 it('passes on nothing that a seat puts in ids, text, or the metadata of frames and clips', async () => {
   const mark = 'Zzmark';
-  const centre = await openCentre({ pagesDirectory: scratchFolder() });
+  const centre = await openCentre(
+    { pagesDirectory: scratchFolder() },
+    { room: mark, site: { url: `https://exam.example/${mark}` }, materials: ['notes', 'calculator'] },
+  );
   const feed = await openDesk(centre.invitation);
   await feed.client.subscribeAsync('#');
   const { link, attempt, keepSending, delivered } = await centre.seat(mark);
@@ -40,11 +43,19 @@ it('passes on nothing that a seat puts in ids, text, or the metadata of frames a
   expect(mp4.includes('mp4a')).toBe(true);
   keepSending({}, { ...avatarFrame(), jpeg } as HiddenJpeg);
   link.sendFlag(flag);
-  link.sendClip(clipOf(flag, mp4));
+  link.sendClip({
+    ...clipOf(flag, mp4),
+    gaze: [
+      [1.23456, 4, 4],
+      [0.5, -4, 5],
+      [599, 1, 1],
+    ],
+  });
   await delivered();
   await eventually(() => expect(feed.flags()[0].clip && feed.under('frames/').length).toBeGreaterThan(0));
 
   await eventually(() => expect(feed.clip(feed.flags()[0].id)).toBeDefined());
+  expect(await feed.ask({ action: 'message', pseudonym: attempt.pseudonym, text: `Is this ${mark}?` })).toBeNull();
   const failure = await fetch(centre.hub.urls.proctors);
   const received = [
     ...feed.messages.flatMap(({ topic, payload }) => [topic, payload.toString('latin1')]),
@@ -55,6 +66,14 @@ it('passes on nothing that a seat puts in ids, text, or the metadata of frames a
   expect(received).toContain('avc1');
   const secrets = [mark, flag.id, attempt.id, 'mp4a', 'detectorsOff', 'invigil-hub-'];
   expect(secrets.filter((secret) => received.includes(secret))).toEqual([]);
+  expect(JSON.parse(String(feed.under('gaze/')[0].payload))).toEqual([
+    [0.5, -4, 5],
+    [1.2, 4, 4],
+  ]);
+  expect(feed.wall()).toEqual({
+    ...{ title: 'Statistics 101', hiding: 'avatar', paperAllowed: false, materials: ['calculator', 'notes'] },
+    ...{ clipsOnly: false, at: expect.any(Number), candidates: expect.any(Array) },
+  });
   expect(feed.flags()[0]).toMatchObject({ reason: 'Looked off the screen', thresholds: { minSeconds: 2 } });
 });
 

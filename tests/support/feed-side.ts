@@ -13,6 +13,7 @@ import {
 import { openDatabase } from '../../protocol/database.ts';
 import type { WallCandidate } from '../../protocol/feed-messages.ts';
 import type { Flag } from '../../protocol/flag.ts';
+import type { GazeTrace } from '../../protocol/gaze-trace.ts';
 import { createAuthority, issueHubCertificate } from '../../provisioning/certificates.ts';
 
 /** The real proctors' side on loopback, in front of a centre that is kept in memory and records what it is asked. */
@@ -31,12 +32,15 @@ export async function openFeedSide(
     title: 'Statistics 101',
     hiding: 'avatar',
     paperAllowed: false,
+    materials: [],
     clipsOnly: false,
   };
   const invitations = new Map<string, { password: string; sittings: string[] }>();
   const flags = new Map<string, SourceFlag>();
   const clips = new Map<string, Uint8Array>();
-  const verdicts: { flag: string; verdict: string; invitation: string }[] = [];
+  const verdicts: { flag: string; verdict: string | null; invitation: string }[] = [];
+  const traces = new Map<string, GazeTrace | undefined>();
+  const messages: { pseudonym: string; text: string }[] = [];
   const candidates: WallCandidate[] = [];
   const log: string[] = [];
 
@@ -63,6 +67,8 @@ export async function openFeedSide(
     flagsIn: (id) => [...flags.values()].filter((flag) => flag.sitting === id),
     flag: (id, flag) => (flags.get(flag)?.sitting === id ? flags.get(flag) : undefined),
     hiddenClip: (id, flag) => port.flag(id, flag) && clips.get(flag),
+    gazeTrace: (id, flag) => port.flag(id, flag) && traces.get(flag),
+    tellInvigilator: (_proctor, pseudonym, text) => void messages.push({ pseudonym, text }),
     // It takes a repeat for a new verdict, so that the tests see any that the feed lets through.
     giveVerdict({ invitation }, { verdict, flags: given }) {
       for (const { id } of given) {
@@ -84,7 +90,7 @@ export async function openFeedSide(
   let running = true;
 
   const self = {
-    ...{ centre, sitting, port, flags, verdicts, log, raise, change },
+    ...{ centre, sitting, port, flags, verdicts, messages, log, raise, change },
     side: await start({ feed: 0, proctors: 0 }),
     invite(inSitting = sitting.id) {
       const [invitation, password] = [`proctor-${randomBytes(6).toString('hex')}`, randomBytes(24).toString('hex')];
@@ -98,9 +104,14 @@ export async function openFeedSide(
         candidates.push({ pseudonym, state: 'monitoring', cause: null, calibration: 'good' });
       sendWall();
     },
-    addClip(id: string, mp4: Uint8Array) {
+    show(pseudonym: string, presence: Partial<WallCandidate>) {
+      Object.assign(candidates.find((one) => one.pseudonym === pseudonym) as WallCandidate, presence);
+      sendWall();
+    },
+    addClip(id: string, mp4: Uint8Array, gaze?: GazeTrace) {
       const { start } = (flags.get(id) as SourceFlag).reported;
       clips.set(id, mp4);
+      traces.set(id, gaze);
       change(id, { clip: { mode: 'avatar', start: start - 2, end: start + 6 } });
     },
     async stop() {

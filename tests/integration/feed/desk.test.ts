@@ -1,0 +1,118 @@
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { dayMs } from '../../../hub/cases/machine.ts';
+import { cleanMp4 } from '../../../hub/feed/clean-mp4.ts';
+import { maxMessageLength } from '../../../protocol/exam.ts';
+import type { GazeTrace } from '../../../protocol/gaze-trace.ts';
+import { openDesk, soon } from '../../support/proctor-desk.ts';
+import { clipOf, openCentre, sampleFlag, sampleMp4, scratchFolder, travel } from '../../support/test-centre.ts';
+import { openSide, picture } from './sides.ts';
+
+const gaze: GazeTrace = [[0.1, 4, 4]];
+
+async function flagged() {
+  const centre = await openCentre();
+  const seat = await centre.seat();
+  const sent = sampleFlag();
+  seat.link.sendFlag(sent);
+  await seat.link.sendClip({ ...clipOf(sent, sampleMp4()), gaze });
+  await seat.delivered();
+  const desk = await openDesk(centre.invitation);
+  const { id } = await soon(() => desk.flags()[0] ?? Promise.reject(new Error('No flag yet')));
+  const give = (verdict: string | null, seen: string | null) =>
+    desk.ask({ action: 'verdict', verdict, flags: [{ id, seen }] });
+  return { ...centre.hub.records, centre, seat, sent, desk, id, give };
+}
+
+it('takes a verdict back, on the record, until an officer has acted on the case', async () => {
+  const { flags, cases, desk, id, give } = await flagged();
+  expect(await give('confirmed', null)).toBeNull();
+  expect(await give(null, 'dismissed')).toBe('already-reviewed');
+  expect(await give(null, 'confirmed')).toBeNull();
+  expect(flags.get(id)?.standing).toMatchObject({ state: 'review', verdict: null, referral: null });
+  const verdicts = cases.timeline(id).filter(({ event }) => event === 'verdict');
+  expect(verdicts.map(({ detail }) => detail)).toEqual(['confirmed', 'undone']);
+  await soon(() => expect(desk.flags()[0]).toMatchObject({ verdict: null, revision: flags.get(id)?.revision }));
+
+  expect(await give('confirmed', null)).toBeNull();
+  cases.act('officer', id, { type: 'decided', decision: 'upheld' }, 'It is plain');
+  expect(await give(null, 'confirmed')).toBe('already-reviewed');
+});
+
+it("keeps a gaze trace for as long as its clip, and sends it ahead of the clip's parts", async () => {
+  const { flags, cases, seat, sent, desk, id, give } = await flagged();
+  await seat.link.sendClip({ ...clipOf(sent, sampleMp4()), end: sent.start, gaze: [[0, 1, 1]] });
+  await seat.delivered();
+  expect(await desk.ask({ action: 'clip', flag: id })).toBeNull();
+  await soon(() => expect(desk.clip(id)).toBeDefined());
+  const at = desk.messages.findLastIndex(({ topic }) => topic.includes(`/clips/${id}/1/`));
+  const before = desk.messages.slice(0, at).findLast(({ topic }) => topic.endsWith(`/gaze/${id}`));
+  expect(JSON.parse(String(before?.payload))).toEqual(gaze);
+
+  await give('dismissed', null);
+  travel(15 * dayMs);
+  cases.sweep();
+  expect(flags.gazeOf(id)).toBeUndefined();
+});
+
+it('sheds a trace with its hidden clip, and not with the plain one', async () => {
+  const { flags, cases, seat, id } = await flagged();
+  cases.loseClip({ id, candidate: seat.attempt.candidate }, 'shed', 'plain');
+  expect(flags.gazeOf(id)).toEqual(gaze);
+  cases.loseClip({ id, candidate: seat.attempt.candidate }, 'shed', 'hidden');
+  expect(flags.gazeOf(id)).toBeUndefined();
+});
+
+it("passes a message to the room's log, and answers alike for a pseudonym that nobody has", async () => {
+  const { log, seat, desk } = await flagged();
+  const text = '=1+1 <b>"look"</b>\nunder the desk';
+  for (const pseudonym of [seat.attempt.pseudonym, 'no-such-name']) {
+    expect(await desk.ask({ action: 'message', pseudonym, text })).toBeNull();
+  }
+  const told = log.ofCandidate(seat.attempt.candidate).filter(({ kind }) => kind === 'proctor-message');
+  expect(told).toMatchObject([{ seat: 'A1', text }]);
+});
+
+it('stores a message once, and refuses one that is empty, long, disguised or one too many', async () => {
+  const centre = await openSide();
+  const desk = await centre.proctor();
+  const message = (text: string) => ({ action: 'message', pseudonym: 'granite-channel', text });
+  for (const text of [' ', 'x'.repeat(maxMessageLength + 1), 'a\u001b[2Jb', 'a\u202eb']) {
+    expect(await desk.ask(message(text))).toBe('malformed');
+  }
+  const answers = await Promise.all([...'abcdefgh'].map((text) => desk.ask(message(text), text)));
+  expect(answers).toEqual([...Array(5).fill(null), ...Array(3).fill('too-often')]);
+  expect(await desk.ask(message('a'), 'a')).toBeNull();
+  await centre.restart();
+  expect(await (await desk.again()).ask(message('b'), 'b')).toBeNull();
+  expect(centre.messages.map(({ text }) => text)).toEqual([...'abcde']);
+});
+
+it('sends no picture of a paused seat', async () => {
+  const centre = await openSide();
+  centre.seat('amber-anchor', 'granite-channel');
+  centre.show('amber-anchor', { state: 'paused' });
+  const desk = await centre.proctor();
+  let shift = 0;
+  await soon(() => {
+    for (const name of ['amber-anchor', 'granite-channel'])
+      centre.side.frame(centre.sitting.id, name, picture(shift++));
+    expect(desk.under('frames/granite-channel').length).toBeGreaterThan(1);
+  });
+  expect(desk.under('frames/amber-anchor')).toEqual([]);
+});
+
+it('never has a clip in a named file while it checks it, so that a killed hub leaves none', async () => {
+  const [folder, mp4] = [scratchFolder(), sampleMp4()];
+  const sizes: number[] = [];
+  let isDone = false;
+  const checked = cleanMp4(mp4, folder, new AbortController().signal).finally(() => (isDone = true));
+  while (!isDone) {
+    for (const name of readdirSync(folder))
+      sizes.push(statSync(join(folder, name), { throwIfNoEntry: false })?.size ?? 0);
+    await new Promise(setImmediate);
+  }
+  expect((await checked)?.includes('avc1')).toBe(true);
+  expect([...sizes.filter(Boolean), ...readdirSync(folder)]).toEqual([]);
+});
