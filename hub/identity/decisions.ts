@@ -18,6 +18,8 @@ const CHECK_IN: Bars = { match: MATCH_SCORE, mismatch: MISMATCH_SCORE };
 const RECHECK: Bars = { match: 0.66, mismatch: 0.52 };
 /** Higher again, because a full room holds thousands of pairs of strangers. */
 const TWO_SEATS_SCORE = 0.76;
+/** A face that claims no name is tried against everyone on file, so it too meets many strangers. */
+export const AMONG_MANY: Bars = { match: TWO_SEATS_SCORE, mismatch: MISMATCH_SCORE };
 /** Small, dim and blurred faces all look alike, so they need this much more to match. */
 const POOR_PICTURE_MARGIN = 0.06;
 /** A proxy is suspected after this many mismatches with no match between them. */

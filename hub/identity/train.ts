@@ -2,7 +2,7 @@ import { UserError } from '../../protocol/user-error.ts';
 import type { FaceCrop } from '../../vision/identity/crop.ts';
 import type { ReadFace } from '../../vision/identity/photo-reader.ts';
 import { Child } from './child.ts';
-import { type Comparison, compare } from './decisions.ts';
+import { AMONG_MANY, type Comparison, compare } from './decisions.ts';
 import type { FaceStore, StoredPhoto } from './face-store.ts';
 import { centreScorer } from './faces.ts';
 import { project, thinned } from './scorer.ts';
@@ -117,7 +117,10 @@ export async function identify(store: FaceStore, face: ReadFace): Promise<(Compa
   const [best = null] = store
     .people()
     .filter((candidate) => !passedOver.has(candidate))
-    .map((candidate) => ({ candidate, ...compare(scorer, probe, scorer.template(store.photosOf(candidate))) }))
+    .map((candidate) => ({
+      candidate,
+      ...compare(scorer, probe, scorer.template(store.photosOf(candidate)), AMONG_MANY),
+    }))
     .sort((a, b) => b.score - a.score);
   return best;
 }

@@ -10,6 +10,7 @@ import {
   type Example,
   indexOfLargest,
   leastError,
+  PEOPLE_FOR_A_HEAD,
   type Split,
   scorerOn,
   split,
@@ -79,8 +80,6 @@ const EVERYONE = 'everyone';
 const UNSEEN_EVERY = 4;
 /** A head changes every score, so its win must be worth more than the luck of a few strangers. */
 const CLEAR_WIN = 0.002;
-/** A head's thresholds rest on the strangers that it was calibrated on, so it takes this many people to be trusted. */
-const PEOPLE_FOR_A_HEAD = 40;
 
 const isUnseen = ({ person }: Example): boolean => person % UNSEEN_EVERY === 0;
 const count = <Item>(items: readonly Item[], isError: (item: Item) => boolean): Count => ({

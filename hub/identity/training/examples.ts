@@ -15,6 +15,8 @@ export interface Split {
   readonly heldOut: readonly Example[];
 }
 
+/** A head's thresholds rest on the strangers that it was calibrated on, so it takes this many people to be trusted. */
+export const PEOPLE_FOR_A_HEAD = 40;
 /** Of each person's photos. Someone with one photo holds none out. */
 const HELD_OUT_SHARE = 0.3;
 

@@ -1,5 +1,6 @@
 import { html } from 'hono/html';
 import type { ClassifierResult, Count, TrainingReport, VerifierResult } from './contest.ts';
+import { PEOPLE_FOR_A_HEAD } from './examples.ts';
 import type { CurvePoint, Measure } from './fit.ts';
 
 type Markup = ReturnType<typeof html>;
@@ -76,7 +77,8 @@ export function reportPage({ people, photos, verifiers, classifiers }: TrainingR
 </style>
 <h1>Face training</h1>
 <p>${people} people: ${photos.training} photos to train on and ${photos.heldOut} held out. Every rate is on held-out photos.
-A trained model is used only when it beats the one in use. Groups are the roster's; none is inferred.</p>
+A trained model is used only when it beats the one in use: a head must have a clearly lower error, be worse in no
+column for any group, and have ${PEOPLE_FOR_A_HEAD} people or more to learn from. Groups are the roster's; none is inferred.</p>
 <h2>Is this the claimed person?</h2>${verifiers.map(verifier)}
 <h2>Who is this?</h2>${classifiers.map(classifier)}
 </html>`);
