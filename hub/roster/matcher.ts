@@ -110,10 +110,7 @@ export class RosterMatcher<Person extends Candidate = Candidate> {
     if (backed.length === 0) {
       return only([...hits].filter((entry) => this.#agreedOn(entry, plain, 'none') && !hasTwin(entry.folded, plain)));
     }
-    // A whole name rules out the classmates who do not bear it, so a misreading as one of them is like any other.
-    const possible = anyWhole ? new Set(bestNamed.map(({ folded }) => folded)) : this.#byLook;
-    const shown = bestNamed.length > 1 ? 'shared' : 'part';
-    return only(backed.filter((entry) => this.#agreedOn(entry, plain, shown, possible)));
+    return only(backed.filter((entry) => this.#agreedOn(entry, plain, bestNamed.length > 1 ? 'shared' : 'part')));
   }
 
   #spellsAName(printed: readonly string[]): boolean {
@@ -123,18 +120,13 @@ export class RosterMatcher<Person extends Candidate = Candidate> {
   }
 
   /** Whether the number is certain without a whole name: read alike several ways, and seldom as anything else. */
-  #agreedOn(
-    entry: Entry<Person>,
-    sightings: readonly Sighting[],
-    name: keyof typeof AGREEING,
-    possible: Pick<ReadonlySet<string>, 'has'> = this.#byLook,
-  ): boolean {
+  #agreedOn(entry: Entry<Person>, sightings: readonly Sighting[], name: keyof typeof AGREEING): boolean {
     if (entry.key.length < UNAIDED_LENGTH_AT_LEAST) return false;
     // Where two IDs differ only by look-alikes, print cannot say which it is.
     if (this.#byLook.get(entry.folded)?.length !== 1) return false;
     const same = sightings.filter(({ folded }) => folded === entry.folded);
     const others = sightings.filter(({ folded }) => folded !== entry.folded);
-    const classmates = others.filter(({ folded }) => possible.has(folded));
+    const classmates = others.filter(({ folded }) => this.#byLook.has(folded));
     const rivals = others.filter(
       ({ folded }) => isMisreadOf(folded, entry.folded) && !this.#fitsOnly(folded, entry.folded),
     );

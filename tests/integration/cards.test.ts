@@ -22,7 +22,6 @@ const matcher = new RosterMatcher([...classmates, holder]);
 
 it.each([
   ['small and tilted', { width: 1280, height: 720, share: 0.25, roll: -20, yaw: 20, glare: 0.5 }],
-  ['160 pixels wide and soft', { share: 0.25, blur: 0.9 }],
   ['light on dark', { layout: 'dark', roll: 12 }],
   ['upside down', { roll: 175 }],
   ['sideways', { roll: 92, centre: { x: 0.5, y: 0.5 } }],

@@ -7,9 +7,18 @@ import { type Grey, pyramidOf, toGrey } from './grey.ts';
 import { findLines, type PrintLine } from './lines.ts';
 import { cornersOf, findOutline, sizeOf } from './outline.ts';
 import { type Quad, rectified } from './perspective.ts';
-import { type Facing, stripOf } from './strip.ts';
-import { ATTEMPTS, treatmentFor } from './treatments.ts';
+import { type Facing, stripOf, type Treatment } from './strip.ts';
 
+const TREATMENTS: readonly Treatment[] = [
+  { printHeight: 19, stretch: 1, sharpening: 2, weight: 1.4, margin: 0.2 },
+  { printHeight: 15, stretch: 1, sharpening: 1, weight: 1, margin: 0.3 },
+  { printHeight: 21, stretch: 0.85, sharpening: 0.7, weight: 1, margin: 0.15 },
+  { printHeight: 17, stretch: 1, sharpening: 3, weight: 1.1, margin: 0.8 },
+  { printHeight: 14, stretch: 1.1, sharpening: 2, weight: 1.4, margin: 0.2 },
+  { printHeight: 18, stretch: 0.9, sharpening: 0.3, weight: 1.3, margin: 0.1 },
+  { printHeight: 16, stretch: 1.1, sharpening: 4, weight: 1.6, margin: 0.15 },
+  { printHeight: 23, stretch: 0.8, sharpening: 1.5, weight: 1.2, margin: 0.4 },
+];
 /** As held, upside down, in a mirror, and both. */
 const FACINGS: readonly Facing[] = [
   { backwards: false, upsideDown: false },
@@ -75,15 +84,16 @@ export class CardView {
     if (codes.length > 0) yield { kind: 'code', codes };
     if (this.state !== 'clear') return;
 
+    const [plain, ...others] = TREATMENTS;
     const first = within(LENGTH_BUDGET.batch, this.#lines);
-    let read = await this.#read(first, this.#facing);
+    let read = await this.#read(first, this.#facing, plain);
     yield asReading(read);
     if (await this.#turnIfNeeded(read)) {
-      read = await this.#read(first, this.#facing);
+      read = await this.#read(first, this.#facing, plain);
       yield asReading(read);
     }
     for (let batch = 1; batch < BATCHES_AT_MOST && read.size < this.#lines.length; batch++) {
-      const more = await this.#read(within(LENGTH_BUDGET.batch, this.#lines.slice(read.size)), this.#facing);
+      const more = await this.#read(within(LENGTH_BUDGET.batch, this.#lines.slice(read.size)), this.#facing, plain);
       read = new Map([...read, ...more]);
       yield asReading(more);
     }
@@ -95,10 +105,10 @@ export class CardView {
     const { numbers, names } = worthAnotherLook(read);
     // Where no digit was made out, the number is still likely to be the boldest line.
     const likeliest = numbers.length > 0 ? numbers : this.#lines;
-    for (let attempt = 1; attempt < ATTEMPTS; attempt++) {
+    for (const [turn, treatment] of others.entries()) {
       const lines = within(LENGTH_BUDGET.numbers, likeliest);
-      if (attempt % 2 === 1) lines.push(...within(LENGTH_BUDGET.names, names));
-      yield asReading(await this.#read([...new Set(lines)], this.#facing, attempt));
+      if (turn % 2 === 0) lines.push(...within(LENGTH_BUDGET.names, names));
+      yield asReading(await this.#read([...new Set(lines)], this.#facing, treatment));
     }
   }
 
@@ -127,7 +137,7 @@ export class CardView {
     // Cards are mostly held the right way up, so another way must do clearly better.
     let most = Math.max(SURE_CHARACTERS.few, 1.5 * sureIn([...asHeld.values()].slice(0, best.length)));
     for (const facing of FACINGS.slice(1)) {
-      const sure = sureIn((await this.#read(best, facing)).values());
+      const sure = sureIn((await this.#read(best, facing, TREATMENTS[0])).values());
       if (sure <= most) continue;
       [most, this.#facing] = [sure, facing];
       if (most >= SURE_CHARACTERS.plenty) break;
@@ -135,11 +145,10 @@ export class CardView {
     return this.#facing !== FACINGS[0];
   }
 
-  async #read(lines: readonly PrintLine[], facing: Facing, attempt = 0): Promise<Map<PrintLine, ReadLine>> {
+  async #read(lines: readonly PrintLine[], facing: Facing, treatment: Treatment): Promise<Map<PrintLine, ReadLine>> {
     const read = new Map<PrintLine, ReadLine>();
     for (const line of lines) {
-      const strip = stripOf(this.#pyramid, line, facing, treatmentFor(line, attempt));
-      const { text, confidence } = await this.#engines.readLine(strip);
+      const { text, confidence } = await this.#engines.readLine(stripOf(this.#pyramid, line, facing, treatment));
       read.set(line, { text, confidence: Math.round(confidence * 10) / 10, height: Math.round(line.height * 10) / 10 });
     }
     return read;

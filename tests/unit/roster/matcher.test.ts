@@ -62,11 +62,6 @@ describe('print', () => {
     expect(match(small('Maria Silva', '20240108'))).toBeNull();
   });
 
-  it("lets a misreading block a namesake only where it is the other namesake's number", () => {
-    const despite = (misread: string) => match(small(misread), ...times(5, small('Maria Silva', '20240103')));
-    expect([despite('20240102'), despite('20240108')]).toEqual(['20240103', null]);
-  });
-
   it('mends small print by the name only where no classmate is as near', () => {
     expect(match(...times(3, small('Amara Okafor', '20210101')))).toBe('20240101');
     expect(match(...times(9, small('Amara Okafor', '20240107')))).toBeNull();
