@@ -1,15 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { inPersonRules } from '../protocol/checkin.ts';
-import type { KioskAction } from '../protocol/kiosk.ts';
 import type { SeatStatus } from '../protocol/seat-messages.ts';
-import { Attempt, type Seat } from './attempt.ts';
-import { liveClock } from './capture/live.ts';
-import { FrontDesk } from './checkin/front-desk.ts';
 import { ClipSender } from './clips/clip-sender.ts';
 import type { AgentConfig } from './config.ts';
-import type { Kiosk } from './kiosk/kiosk.ts';
-import { serveKiosk } from './kiosk/server.ts';
+import type { Kiosk, Viewer } from './kiosk/kiosk.ts';
+import { type KioskServer, serveKiosk } from './kiosk/server.ts';
 import { HubLink } from './link/hub-link.ts';
+import { Occupancy } from './occupancy.ts';
+import { ReadinessCheck } from './readiness/readiness-check.ts';
 import { Rechecks } from './rechecks/rechecks.ts';
 import { keepRenewing } from './renewal.ts';
 import { findScreenSize } from './screen-size.ts';
@@ -37,22 +34,25 @@ export interface Agent {
 export async function startAgent(config: AgentConfig, { log, signal }: AgentOptions): Promise<Agent> {
   await checkInput(config.input, signal);
   const screen = await findScreenSize(config.screen, log);
-  const pages = new Set<() => void>();
+  const viewers = new Map<() => void, Viewer>();
+  const isOpen = (viewer: Viewer): boolean => [...viewers.values()].includes(viewer);
   const frames = { analysed: 0, dropped: 0 };
-  let attempt: Attempt | undefined;
-  let desk: FrontDesk | undefined;
-  let earlierAttempts: Promise<unknown> = Promise.resolve();
   let announced = EMPTY;
 
   const kiosk: Kiosk = {
-    view: () => attempt?.view ?? desk?.view ?? { step: 'vacant' },
-    act,
-    subscribe(onChange) {
-      pages.add(onChange);
-      return () => pages.delete(onChange);
+    view: () => ({ ...occupancy.view, ...occupancy.bar, hasExtension: isOpen('extension') }),
+    bar: () => occupancy.bar,
+    act(action) {
+      const taken = occupancy.act(action);
+      changed();
+      return taken;
+    },
+    subscribe(onChange, viewer) {
+      viewers.set(onChange, viewer);
+      return () => viewers.delete(onChange);
     },
   };
-  const server = await serveKiosk(kiosk, config.kioskPort);
+  const server: KioskServer = await serveKiosk(kiosk, config.kioskPort, config.kioskLinkFile);
   let link: HubLink;
   try {
     link = new HubLink(config);
@@ -62,71 +62,51 @@ export async function startAgent(config: AgentConfig, { log, signal }: AgentOpti
   }
 
   function status(): SeatStatus {
-    return { state: 'starting', calibration: 'uncalibrated', ...attempt?.status, ...frames };
+    return { state: 'starting', calibration: 'uncalibrated', ...occupancy.attempt?.status, ...frames };
   }
 
   function changed(): void {
-    for (const page of pages) page();
+    if (occupancy.meter) void readiness.giveWay();
+    for (const onChange of viewers.keys()) onChange();
     const { state, calibration } = status();
-    const summary = attempt ? `State: ${state}; calibration: ${calibration}.` : desk ? OPEN : EMPTY;
+    const idle = occupancy.isOpen ? OPEN : EMPTY;
+    const summary = occupancy.attempt ? `State: ${state}; calibration: ${calibration}.` : idle;
     if (summary === announced) return;
     announced = summary;
     log(summary);
     link.sendStatus(status());
   }
 
-  function act(action: KioskAction): boolean {
-    if (action.type !== 'withdraw') return attempt?.advance(action) ?? desk?.act(action) ?? false;
-    const { assignment } = link;
-    if (assignment?.identity !== 'rechecked') return false;
-    rechecks.forget(assignment.attempt);
-    const inPerson = { ...assignment, identity: 'in-person', rules: inPersonRules(assignment.rules) } as const;
-    void link.amendAssignment(inPerson, 'withdraw-consent', { attempt: assignment.attempt, at: liveClock() });
-    return true;
+  function follow(): void {
+    occupancy.follow();
+    changed();
   }
 
+  const { input, liveFps, directory, language } = config;
   const clips = new ClipSender(link, log);
   const rechecks = new Rechecks(link, clips);
-  const seat: Seat & { link: HubLink } = {
-    input: config.input,
-    liveFps: config.liveFps,
-    screen,
-    link,
-    clips,
-    rechecks,
-    log,
-    changed,
-    isPageOpen: () => pages.size > 0,
+  const readiness = new ReadinessCheck({ input, directory, meter: () => occupancy.meter });
+  const occupancy = new Occupancy({
+    ...{ input, liveFps, directory, language, screen, link, clips, rechecks, log, changed },
+    isPageOpen: () => isOpen('page'),
     countFrame(dropped) {
       frames.analysed++;
       frames.dropped += dropped;
     },
-  };
-
-  function follow(): void {
-    const { assignment, vacancy } = link;
-    if (assignment && assignment.attempt === attempt?.id) attempt.reassign(assignment);
-    else if (desk && vacancy?.sitting === desk.vacancy.sitting && vacancy.desk === desk.vacancy.desk)
-      desk.vacancy = vacancy;
-    else {
-      earlierAttempts = Promise.all([earlierAttempts, attempt?.end(), desk?.end()]).then(() => {});
-      attempt = assignment ? new Attempt(assignment, seat) : undefined;
-      desk = vacancy ? new FrontDesk(vacancy, seat) : undefined;
-    }
-    changed();
-  }
+  });
 
   link.answer('recheck-answer', (answer) => rechecks.hear(answer));
+  link.answer('check-readiness', ({ urls }) => readiness.run(urls));
   link.answer('seal-recent', async ({ attempt: id, flagId, seconds, secondsAgo }) => ({
-    sealed: attempt?.id === id && (await attempt.sealRecent(flagId, seconds, secondsAgo)),
+    sealed: occupancy.attempt?.id === id && (await occupancy.attempt.sealRecent(flagId, seconds, secondsAgo)),
   }));
   link.on('assignment', follow);
   link.on('problem', log);
   link.on('connection', (up) => log(up ? 'Connected to the hub.' : 'Not connected to the hub.'));
   const stopRenewing = keepRenewing(link, config, log);
   const heartbeat = setInterval(() => {
-    attempt?.advance({ type: 'tick' });
-    desk?.tick();
+    occupancy.tick();
+    changed();
     link.sendStatus(status());
   }, STATUS_MS);
 
@@ -136,10 +116,10 @@ export async function startAgent(config: AgentConfig, { log, signal }: AgentOpti
       clearInterval(heartbeat);
       stopRenewing();
       link.off('assignment', follow);
-      const ending = (attempt ?? desk)?.end();
-      [attempt, desk] = [undefined, undefined];
+      viewers.clear();
+      const ending = occupancy.end();
       link.sendStatus(status());
-      await Promise.all([server.close(), ending, earlierAttempts]);
+      await Promise.all([server.close(), ending, readiness.giveWay()]);
       const deadline = performance.now() + DRAIN_MS;
       while (link.connected && link.pending > 0 && performance.now() < deadline) await sleep(25);
       link.removeAllListeners();

@@ -11,6 +11,7 @@ import { FlagRecorder, type Moment } from './flag-recorder.ts';
 import { advance, type Flow, type FlowEvent, IN_PERSON_FLOW, NEW_FLOW } from './kiosk/flow.ts';
 import { taskOf, viewOf } from './kiosk/kiosk.ts';
 import type { HubLink } from './link/hub-link.ts';
+import { CameraMeter } from './readiness/camera-meter.ts';
 import { type Glimpse, RecheckPlan } from './rechecks/plan.ts';
 import type { Rechecks } from './rechecks/rechecks.ts';
 import { Supervisor } from './supervisor.ts';
@@ -20,6 +21,8 @@ import type { FrameReport, Report, SeatingGuide } from './worker/messages.ts';
 const FRESH_SECONDS = 3;
 /** Covers a re-check's crops, and after an absence the sitting down. */
 const RECHECK_CLIP_SECONDS = 6;
+/** How long the screen stays covered after a pause for want of a good look at the face. The re-check stays due. */
+const RETURN_SECONDS = 10;
 
 export interface Seat {
   readonly input: Input;
@@ -44,6 +47,7 @@ interface Latest {
 /** The monitoring of one candidate. All that the seat knows of them is here and in its worker, and goes with it. */
 export class Attempt {
   readonly id: string;
+  readonly meter = new CameraMeter();
   readonly #seat: Seat;
   readonly #recorder: FlagRecorder;
   #assignment: Assignment;
@@ -55,6 +59,8 @@ export class Attempt {
   #latest: Latest | undefined;
   #sent: { slot: number; jpeg: Buffer } | undefined;
   #lastProblem = '';
+  #paused = false;
+  #returningUntil = 0;
 
   constructor(assignment: Assignment, seat: Seat) {
     this.id = assignment.attempt;
@@ -67,6 +73,15 @@ export class Attempt {
 
   get status(): Pick<SeatStatus, 'state' | 'calibration'> {
     return { state: this.#fresh?.state ?? 'starting', calibration: this.#learnt?.grade ?? 'uncalibrated' };
+  }
+
+  get step(): Flow['step'] {
+    return this.#flow.step;
+  }
+
+  /** From the end of a pause until the re-check has been sent. Its answer holds nobody up. */
+  get isReturning(): boolean {
+    return this.#plan !== undefined && liveClock() < this.#returningUntil;
   }
 
   get view(): KioskView {
@@ -82,16 +97,25 @@ export class Attempt {
   /** False when the event changed nothing. */
   advance(event: FlowEvent): boolean {
     const before = this.#flow;
-    if (event.type === 'start' && !this.#fresh?.guide?.faceFound) return false;
+    if (event.type === 'start' && (this.#paused || !this.#fresh?.guide?.faceFound)) return false;
     this.#flow = advance(before, event, liveClock());
-    this.#supervisor.assign(taskOf(this.#flow, this.#seat.isPageOpen()));
+    this.#supervisor.assign(taskOf(this.#flow, this.#seat.isPageOpen(), this.#paused));
     this.#seat.changed();
     return this.#flow !== before;
   }
 
+  /** In a pause nothing is judged or recorded. Whoever is there at its end is re-checked. */
+  setPaused(paused: boolean): void {
+    if (paused === this.#paused) return;
+    this.#paused = paused;
+    this.#returningUntil = paused ? 0 : liveClock() + RETURN_SECONDS;
+    this.#plan &&= new RecheckPlan(Math.random);
+    this.advance({ type: paused ? 'paused' : 'tick' });
+  }
+
   /** The calibration is kept. No clip mixes frames from under the old rules and the new. */
   reassign(assignment: Assignment): void {
-    if (isDeepStrictEqual(assignment, this.#assignment)) return;
+    if (isDeepStrictEqual({ ...assignment, exam: null }, { ...this.#assignment, exam: null })) return;
     void this.#supervisor.stop();
     if (this.#learnt && assignment.rules.hiding !== this.#assignment.rules.hiding) {
       this.#learnt.baseline = { ...this.#learnt.baseline, hash: undefined };
@@ -143,6 +167,7 @@ export class Attempt {
   }
 
   #take(report: Report): void {
+    this.meter.take(report);
     switch (report.type) {
       case 'frame':
         this.#takeFrame(report);
@@ -170,8 +195,9 @@ export class Attempt {
   #record(moment: Moment & Glimpse): void {
     const { rules, clipKey } = this.#assignment;
     this.#recorder.record(moment, { mode: rules.hiding, clipKey });
-    const plan = this.#plan;
+    const plan = this.#paused ? undefined : this.#plan;
     for (const recheck of plan?.step(moment) ?? []) {
+      if (recheck.cause === 'return') this.#returningUntil = 0;
       const plain = this.#recorder.plainBetween(recheck.at - RECHECK_CLIP_SECONDS, recheck.at);
       this.#seat.rechecks.send(recheck, { attempt: this.id, clipKey, plain }, (answer) => plan?.hear(answer));
     }
@@ -179,11 +205,11 @@ export class Attempt {
 
   #takeFrame(report: FrameReport): void {
     const { t, live, recorded, cameraFault, dropped, sampledDot, guide } = report;
-    const state = cameraFault ? 'camera-fault' : recorded ? 'monitoring' : 'calibrating';
+    const state = cameraFault ? 'camera-fault' : recorded || this.#flow.step !== 'dots' ? 'monitoring' : 'calibrating';
     this.#latest = { at: liveClock(), state, guide };
     this.#lastProblem = '';
     this.#seat.countFrame(dropped);
-    this.#record({ ...report, hidden: recorded ?? live });
+    this.#record({ ...report, hidden: this.#paused ? undefined : (recorded ?? live) });
     const slot = Math.floor(t * this.#seat.liveFps);
     if (slot !== this.#sent?.slot) {
       this.#sent = { slot, jpeg: live.jpeg };

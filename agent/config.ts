@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
+import { languageSchema } from '../protocol/kiosk.ts';
 import { type SeatCredentials, seatCredentialsSchema } from '../protocol/seat-messages.ts';
 import { UserError } from '../protocol/user-error.ts';
 import { looks } from '../rehearsal/looks.ts';
@@ -44,6 +45,8 @@ const configSchema = z.strictObject({
   // The hub takes a seat with no frame for 5 s to be unmonitored.
   liveFps: z.number().min(0.5).max(5).default(2),
   screen: z.strictObject({ widthCm: sideCm, heightCm: sideCm }).optional(),
+  language: languageSchema.default('en'),
+  kioskLinkFile: text.optional(),
   kioskPort: z.int().min(0).max(65_535).default(0),
 });
 
@@ -69,6 +72,7 @@ export async function readConfig(path?: string): Promise<AgentConfig> {
   }
   return {
     ...rest,
+    ...(rest.kioskLinkFile && { kioskLinkFile: beside(rest.kioskLinkFile) }),
     input: 'path' in input ? { ...input, path: beside(input.path) } : input,
     directory: directory ? beside(directory) : dirname(credentialsFile),
     credentials: await readChecked(credentialsFile, seatCredentialsSchema),

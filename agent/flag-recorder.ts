@@ -1,15 +1,15 @@
 import type { Flag } from '../protocol/flag.ts';
 import type { HidingMode } from '../protocol/rules.ts';
-import type { HiddenJpeg } from '../vision/hiding/hidden-frame.ts';
 import { ClipCutter, type Cut } from './clips/clip-cutter.ts';
 import type { ClipSender } from './clips/clip-sender.ts';
+import type { MarkedJpeg } from './clips/gaze-trace.ts';
 import type { HubLink } from './link/hub-link.ts';
 import type { PlainJpeg } from './worker/messages.ts';
 
 export interface Moment {
   readonly t: number;
   readonly flags: readonly Flag[];
-  readonly hidden?: HiddenJpeg;
+  readonly hidden?: MarkedJpeg;
   readonly plain?: PlainJpeg;
 }
 
@@ -23,7 +23,7 @@ interface ClipTerms {
 export class FlagRecorder {
   readonly #link: Pick<HubLink, 'sendFlag'>;
   readonly #clips: ClipSender;
-  readonly #hidden = new ClipCutter<HiddenJpeg>();
+  readonly #hidden = new ClipCutter<MarkedJpeg>();
   readonly #plain = new ClipCutter<PlainJpeg>();
   readonly #open = new Map<string, Flag>();
   #latest: { t: number; terms: ClipTerms } | undefined;
@@ -70,7 +70,7 @@ export class FlagRecorder {
   }
 
   /** A proctor is waiting for the hidden clip, so it goes first. */
-  #send(hidden: readonly Cut<HiddenJpeg>[], plain: readonly Cut<PlainJpeg>[], { mode, clipKey }: ClipTerms): void {
+  #send(hidden: readonly Cut<MarkedJpeg>[], plain: readonly Cut<PlainJpeg>[], { mode, clipKey }: ClipTerms): void {
     for (const { flagId, frames } of hidden) this.#clips.sendHidden(flagId, mode, frames);
     for (const { flagId, frames } of plain) void this.#clips.sendPlain(flagId, clipKey, frames);
   }

@@ -1,6 +1,10 @@
 import { z } from 'zod';
 import type { CalibrationGrade } from './calibration.ts';
 import { consentSchema, type IdentityWatch, type Liveness, livenessSchema } from './checkin.ts';
+import type { ExamMessage, Material } from './exam.ts';
+
+export const languageSchema = z.enum(['en', 'fr']);
+export type Language = z.infer<typeof languageSchema>;
 
 /** The one thing that the candidate should mend next, or `well-seated`. Sides are the candidate's own. */
 export type SeatingAdvice =
@@ -76,9 +80,10 @@ export type CheckInView =
     }
   | { readonly step: 'seat-code'; readonly code: string; readonly minutes: number };
 
-/** All that the kiosk page shows. Pictures are base64 JPEG, and null while there is no fresh one. */
+/** The step that the kiosk page shows. Pictures are base64 JPEG, and null while there is no fresh one. */
 export type KioskView =
   | { readonly step: 'vacant' }
+  | { readonly step: 'finished' }
   | CheckInView
   | {
       readonly step: 'seating';
@@ -94,17 +99,57 @@ export type KioskView =
   | {
       readonly step: 'ready';
       readonly grade: CalibrationGrade;
-      readonly monitored: boolean;
       readonly identity: IdentityWatch;
       /** True when flagged clips show the candidate's real eyes. */
       readonly clipsShowEyes: boolean;
       readonly avatarPicture: string | null;
     };
 
+/** A seated candidate's exam. It holds no picture. */
+export interface ExamView {
+  readonly attempt: string;
+  readonly title: string;
+  readonly monitoring: boolean;
+  readonly identity: IdentityWatch;
+  readonly hubAway: boolean;
+  /** What covers the screen. `recheck` lasts from the end of a pause until the face has been seen. */
+  readonly cover: 'break' | 'room' | 'recheck' | null;
+  /** The hub has gone during a pause, so the seat may end it. */
+  readonly canResume: boolean;
+  readonly canCalibrate: boolean;
+  readonly secondsToStart: number;
+  readonly secondsLeft: number | null;
+  readonly url: string | null;
+  readonly canOpen: boolean;
+  /** Whether they have been to the exam's site, before a reboot too. */
+  readonly entered: boolean;
+  /** Changes each time that they ask for the exam's site, which is the extension's cue to show it. */
+  readonly openedAt: number | null;
+  readonly siteDown: boolean;
+  readonly quizPassword: string | null;
+  readonly materials: readonly Material[];
+  readonly paperAllowed: boolean;
+  readonly messages: readonly ExamMessage[];
+  /** How many of the last messages are new. */
+  readonly unread: number;
+  readonly handRaised: boolean;
+}
+
+/** All that the extension is told. */
+export interface BarView {
+  readonly language: Language;
+  readonly exam: ExamView | null;
+  /** Nobody sits here, for certain. A seat that has just started may have no `exam` only for want of its hub. */
+  readonly vacated: boolean;
+}
+
+/** All that the kiosk page is told. */
+export type PageView = KioskView & BarView & { readonly hasExtension: boolean };
+
 /** A scanner types the whole text of a card's code. */
 const typed = z.string().trim().min(1).max(64);
 
-/** All that the kiosk page can ask of the seat. */
+/** All that the kiosk page and the bar can ask of the seat. */
 export const kioskActionSchema = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('start') }),
   z.strictObject({ type: z.literal('dot-shown'), index: z.int().nonnegative() }),
@@ -119,5 +164,13 @@ export const kioskActionSchema = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('admit'), code: typed, studentId: typed.optional() }),
   z.strictObject({ type: z.literal('start-over') }),
   z.strictObject({ type: z.literal('withdraw') }),
+  z.strictObject({ type: z.literal('skip-calibration') }),
+  z.strictObject({ type: z.literal('language'), language: languageSchema }),
+  z.strictObject({ type: z.literal('open-exam') }),
+  z.strictObject({ type: z.literal('site-down') }),
+  z.strictObject({ type: z.literal('hand'), raised: z.boolean() }),
+  z.strictObject({ type: z.literal('read'), message: z.uuid() }),
+  z.strictObject({ type: z.literal('resume') }),
+  z.strictObject({ type: z.literal('finish'), attempt: z.uuid() }),
 ]);
 export type KioskAction = z.infer<typeof kioskActionSchema>;

@@ -3,6 +3,7 @@ import type { Consent } from '../../protocol/checkin.ts';
 import type { Seat } from '../attempt.ts';
 import { liveClock } from '../capture/live.ts';
 import type { HubLink } from '../link/hub-link.ts';
+import { CameraMeter } from '../readiness/camera-meter.ts';
 import { Supervisor } from '../supervisor.ts';
 import type { Report } from '../worker/messages.ts';
 import { askHub } from './ask-hub.ts';
@@ -19,6 +20,7 @@ export type CheckInSeat = Pick<Seat, 'input' | 'log' | 'changed'> & { readonly l
 export class CheckIn {
   readonly id = randomUUID();
   readonly #seat: CheckInSeat;
+  readonly #meter = new CameraMeter();
   #dossier: Dossier;
   #supervisor: Supervisor | undefined;
   #stopping: Promise<unknown> = Promise.resolve();
@@ -35,6 +37,11 @@ export class CheckIn {
 
   get dossier(): Dossier {
     return this.#dossier;
+  }
+
+  /** Undefined on a step that has the camera off. */
+  get meter(): CameraMeter | undefined {
+    return this.#supervisor && this.#meter;
   }
 
   get latest(): Latest {
@@ -86,6 +93,7 @@ export class CheckIn {
   }
 
   #hear(report: Report): void {
+    this.#meter.take(report);
     switch (report.type) {
       case 'card-sight':
       case 'face-sight':

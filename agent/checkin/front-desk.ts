@@ -3,6 +3,7 @@ import type { KioskAction, KioskView } from '../../protocol/kiosk.ts';
 import { liveClock } from '../capture/live.ts';
 import type { HubLink } from '../link/hub-link.ts';
 import type { OpenSeat } from '../link/orders.ts';
+import type { CameraMeter } from '../readiness/camera-meter.ts';
 import { CheckIn, type CheckInSeat } from './check-in.ts';
 import { stepOf } from './dossier.ts';
 import { admitOffline, CodeLock } from './offline-admission.ts';
@@ -14,12 +15,20 @@ type DeskSeat = CheckInSeat & { readonly link: Pick<HubLink, 'amendAssignment'> 
 export class FrontDesk {
   vacancy: OpenSeat;
   readonly #seat: DeskSeat;
+  readonly #onLeave: () => void;
   readonly #lock = new CodeLock();
   #checkIn: CheckIn | undefined;
 
-  constructor(vacancy: OpenSeat, seat: DeskSeat) {
+  /** `onLeave` is called when a check-in ends with nobody seated. */
+  constructor(vacancy: OpenSeat, seat: DeskSeat, onLeave: () => void) {
+    this.#onLeave = onLeave;
     this.vacancy = vacancy;
     this.#seat = seat;
+  }
+
+  /** Undefined while the camera is off. */
+  get meter(): CameraMeter | undefined {
+    return this.#checkIn?.meter;
   }
 
   get view(): KioskView {
@@ -74,6 +83,7 @@ export class FrontDesk {
       void this.#seat.link.ask('abandon-check-in', { checkIn: checkIn.id });
     }
     void this.end();
+    this.#onLeave();
     this.#seat.changed();
   }
 

@@ -3,6 +3,7 @@ import { writeBody } from '../../protocol/checkin-bodies.ts';
 import { fitsVerifier } from '../../protocol/codes.ts';
 import type { EntryState } from '../../protocol/kiosk.ts';
 import { liveClock } from '../capture/live.ts';
+import { standingOf } from '../exam/standing.ts';
 import type { HubLink } from '../link/hub-link.ts';
 import type { OpenSeat } from '../link/orders.ts';
 import type { CheckIn } from './check-in.ts';
@@ -41,7 +42,7 @@ export class CodeLock {
 /** Starts the attempt on the seat's own word, and leaves the proof in the outbox for the hub to check. */
 export function admitOffline(
   link: Pick<HubLink, 'amendAssignment'>,
-  { sitting, rules, clipKey }: OpenSeat,
+  { sitting, title, plan, rules, clipKey }: OpenSeat,
   { id, dossier }: Pick<CheckIn, 'id' | 'dossier'>,
   { code, studentId, wrongCodes }: { code: string; studentId?: string; wrongCodes: number },
 ): Promise<void> {
@@ -56,7 +57,7 @@ export function admitOffline(
     studentId === undefined && dossier.claim ? dossier.claim : ({ kind: 'typed', id: studentId ?? '' } as const);
   const identity = !agreed ? 'in-person' : crops.length > 0 ? 'rechecked' : 'unchecked';
   return link.amendAssignment(
-    { attempt: id, rules: agreed ? rules : inPersonRules(rules), clipKey, identity },
+    { attempt: id, rules: agreed ? rules : inPersonRules(rules), clipKey, identity, exam: standingOf(title, plan) },
     'admit-offline',
     { checkIn: id, sitting, at: liveClock(), consent, liveness, wrongCodes },
     writeBody('admit-offline', { code, claim, crops, card }),

@@ -1,8 +1,8 @@
 import type { HidingMode } from '../../protocol/rules.ts';
 import type { SealedClip } from '../../protocol/sealing.ts';
-import type { HiddenJpeg } from '../../vision/hiding/hidden-frame.ts';
 import type { HubLink } from '../link/hub-link.ts';
 import { ANALYSIS_FPS, PLAIN_FPS, type PlainJpeg } from '../worker/messages.ts';
+import { type MarkedJpeg, traceOf } from './gaze-trace.ts';
 import { encodeVideo, sealVideo } from './video-writer.ts';
 
 export type SealedSeconds = Omit<SealedClip, 'flagId'>;
@@ -28,10 +28,10 @@ export class ClipSender {
     await this.#queue;
   }
 
-  sendHidden(flagId: string, mode: HidingMode, frames: readonly HiddenJpeg[]): void {
+  sendHidden(flagId: string, mode: HidingMode, frames: readonly MarkedJpeg[]): void {
     void this.#inTurn(flagId, async () => {
       const mp4 = await encodeVideo(frames, ANALYSIS_FPS);
-      await this.#link.sendClip({ flagId, mode, ...spanOf(frames, ANALYSIS_FPS), mp4 });
+      await this.#link.sendClip({ flagId, mode, ...spanOf(frames, ANALYSIS_FPS), gaze: traceOf(frames), mp4 });
     });
   }
 

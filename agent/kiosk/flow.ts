@@ -49,6 +49,7 @@ export type FlowEvent =
   | KioskAction
   | { readonly type: 'tick' }
   | { readonly type: 'sat-down' }
+  | { readonly type: 'paused' }
   | { readonly type: 'sampled'; readonly dot: number }
   | { readonly type: 'scored'; readonly grade: 'good' | 'fair' | 'poor'; readonly errorCm: number }
   /** The camera or the worker has gone. */
@@ -70,7 +71,9 @@ export function advance(flow: Flow, event: FlowEvent, now: number): Flow {
   const allowance = allowanceOf(flow);
   switch (flow.step) {
     case 'seating':
-      if (now >= flow.closesAt) return { ...allowance, step: 'result', errorCm: null };
+      // A camera that finds no face must not keep anyone from their exam.
+      if (now >= flow.closesAt || event.type === 'skip-calibration')
+        return { ...allowance, step: 'result', errorCm: null };
       if (event.type !== 'start') return flow;
       return { ...allowance, tries: flow.tries + 1, step: 'dots', startedAt: now, ...offered(0, now) };
     case 'dots':
@@ -90,6 +93,8 @@ export function advance(flow: Flow, event: FlowEvent, now: number): Flow {
 
 function advanceRun(run: Run, event: FlowEvent, now: number): Flow {
   const allowance = allowanceOf(run);
+  // Staff broke this run off, so it costs no try.
+  if (event.type === 'paused') return interrupted({ ...allowance, tries: run.tries - 1 });
   if (event.type === 'interrupt' || event.type === 'sight-lost') return interrupted(allowance);
   if (!run.shown && now - run.since >= PAGE_SILENCE_SECONDS) return interrupted(allowance);
   if (now - run.startedAt >= RUN_LIMIT_SECONDS) return { ...allowance, step: 'scoring' };

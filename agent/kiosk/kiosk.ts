@@ -1,5 +1,5 @@
 import type { IdentityWatch } from '../../protocol/checkin.ts';
-import type { KioskAction, KioskView } from '../../protocol/kiosk.ts';
+import type { BarView, KioskAction, KioskView, PageView } from '../../protocol/kiosk.ts';
 import type { SeatStatus } from '../../protocol/seat-messages.ts';
 import type { SeatingGuide, Task } from '../worker/messages.ts';
 import { dotAt } from './dots.ts';
@@ -14,19 +14,23 @@ export interface SeatFacts {
   readonly avatarJpeg?: Buffer;
 }
 
+export type Viewer = 'page' | 'extension';
+
 /** The seat as its kiosk server sees it. */
 export interface Kiosk {
-  view(): KioskView;
+  view(): PageView;
+  bar(): BarView;
   /** False when the action is out of its place. */
   act(action: KioskAction): boolean;
-  /** Counts as an open page until the function that it returns is called. */
-  subscribe(onChange: () => void): () => void;
+  /** The viewer counts as open until the function that it returns is called. */
+  subscribe(onChange: () => void, viewer: Viewer): () => void;
 }
 
 /** No plain picture is even made unless a page is open on the seating guide. */
-export function taskOf(flow: Flow, pageOpen: boolean): Task {
+export function taskOf(flow: Flow, pageOpen: boolean, paused = false): Task {
   if (flow.step === 'dots') return { type: 'sample', run: flow.tries, dot: flow.shown ? flow.dot : null };
   if (flow.step === 'scoring') return { type: 'score', keepPoor: isLastChance(flow) };
+  if (paused) return { type: 'pause' };
   return { type: 'monitor', seatingGuide: pageOpen && flow.step === 'seating' };
 }
 
@@ -51,7 +55,6 @@ export function viewOf(flow: Flow, { status, identity, clipsShowEyes, guide, ava
       return {
         step: 'ready',
         grade: status.calibration,
-        monitored: status.state === 'monitoring',
         identity,
         clipsShowEyes,
         avatarPicture: avatarJpeg?.toString('base64') ?? null,

@@ -9,6 +9,7 @@ import type { Calibration } from '../../vision/gaze/calibration.ts';
 import type { ScreenSize } from '../../vision/gaze/screen.ts';
 import type { HiddenJpeg } from '../../vision/hiding/hidden-frame.ts';
 import type { FaceCrop } from '../../vision/identity/crop.ts';
+import type { MarkedJpeg } from '../clips/gaze-trace.ts';
 import type { Input } from '../config.ts';
 
 /** Frames a second: five looks at the shortest glance that counts, at a tenth of a cheap core. */
@@ -46,6 +47,8 @@ export type CheckInTask =
 export type Task =
   | CheckInTask
   | { readonly type: 'monitor'; readonly seatingGuide: boolean }
+  /** Sees that the camera works and draws the avatar. It judges nothing, and keeps no pixel. */
+  | { readonly type: 'pause' }
   | { readonly type: 'sample'; readonly run: number; readonly dot: number | null }
   | { readonly type: 'score'; readonly keepPoor: boolean };
 
@@ -61,8 +64,10 @@ export interface FrameReport {
   readonly t: number;
   readonly flags: readonly Flag[];
   readonly live: HiddenJpeg;
-  /** Null when the frame went to a calibration, and so was not judged. */
-  readonly recorded: HiddenJpeg | null;
+  /** Null when the frame went to a calibration or a pause, and so was not judged. */
+  readonly recorded: MarkedJpeg | null;
+  /** The picture's mean grey level, 0 to 255. */
+  readonly light: number;
   readonly cameraFault: boolean;
   /** Since the frame before. */
   readonly dropped: number;
@@ -97,6 +102,7 @@ export type Report =
   | { readonly type: 'card-reading'; readonly reading: CardReading }
   | ({ readonly type: 'challenged'; readonly run: number } & FaceShown)
   | { readonly type: 'camera-lost'; readonly t: number; readonly flags: readonly Flag[] }
+  | { readonly type: 'loaded'; readonly provider: string }
   /** Proof of life while the camera opens. */
   | { readonly type: 'waiting' }
   | { readonly type: 'learnt'; readonly baseline: Baseline; readonly grade: CalibrationGrade }

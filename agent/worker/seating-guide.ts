@@ -7,7 +7,11 @@ import type { SeatingGuide } from './messages.ts';
 /** Points a side at which brightness is read. */
 const PROBES = 12;
 
-function brightnessOf({ width, height, rgb }: RawFrame, box: Box): number {
+/** Mean grey level of the box, or without one of the whole picture. */
+export function brightnessOf(
+  { width, height, rgb }: RawFrame,
+  box: Box = { x: width / 2, y: height / 2, width, height },
+): number {
   let total = 0;
   for (let probe = 0; probe < PROBES ** 2; probe++) {
     const x = box.x + box.width * (((probe % PROBES) + 0.5) / PROBES - 0.5);
@@ -23,7 +27,7 @@ export async function seatingGuide(
   observation: Pick<Scene, 'face' | 'others' | 'fault'>,
 ): Promise<SeatingGuide> {
   const { width, height } = frame;
-  const brightness = brightnessOf(frame, observation.face?.box ?? { x: width / 2, y: height / 2, width, height });
+  const brightness = brightnessOf(frame, observation.face?.box);
   return {
     advice: seatingAdvice({ ...observation, width, height, brightness }),
     faceFound: observation.face !== null && observation.fault === null,

@@ -4,13 +4,14 @@ import { calibrate } from '../../vision/gaze/calibration.ts';
 import type { GazeSample } from '../../vision/gaze/sample.ts';
 import type { Point } from '../../vision/geometry.ts';
 import { withoutRgba } from '../../vision/hiding/hidden-frame.ts';
+import { EMPTY_SCENE, sceneOf } from '../../vision/hiding/scene.ts';
 import { Pipeline } from '../../vision/pipeline.ts';
 import { liveClock } from '../capture/live.ts';
 import { dotAt } from '../kiosk/dots.ts';
 import { CameraPixels } from './camera-pixels.ts';
 import { openInput } from './input.ts';
 import type { FrameReport, SendReport, Task, WatchJob } from './messages.ts';
-import { seatingGuide } from './seating-guide.ts';
+import { brightnessOf, seatingGuide } from './seating-guide.ts';
 import { keepSight } from './sight.ts';
 
 interface Run {
@@ -21,12 +22,17 @@ interface Run {
   dot?: number;
 }
 
-type Findings = Omit<FrameReport, 'type' | 't' | 'dropped'>;
+type Findings = Omit<FrameReport, 'type' | 't' | 'dropped' | 'light'>;
+
+/** `Model.load` asks ONNX Runtime for no other. */
+const PROVIDER = 'cpu';
 
 /** Runs the pipeline on the seat's input for good. Every turn of its loop reports, so silence means a hang. */
 export async function watch(job: WatchJob, currentTask: () => Task, send: SendReport): Promise<void> {
   const pipeline = await Pipeline.create({ rules: job.rules, screen: job.screen });
   if (job.baseline) pipeline.useBaseline(job.baseline);
+  await send({ type: 'loaded', provider: PROVIDER });
+  let scene = EMPTY_SCENE;
   const pixels = new CameraPixels(job.crops);
   let run: Run | undefined;
   const shownDot = (): Point | null => (run?.dot === undefined ? null : dotAt(run.dot));
@@ -62,12 +68,26 @@ export async function watch(job: WatchJob, currentTask: () => Task, send: SendRe
     };
   }
 
+  async function pause(frame: RawFrame): Promise<Findings> {
+    const { observation, live } = await pipeline.sample(frame);
+    const [cameraFault, faceFound] = [observation.fault !== null, observation.face !== null];
+    return { flags: pipeline.finish(frame.t), live: withoutRgba(live), recorded: null, cameraFault, faceFound };
+  }
+
+  function look(frame: RawFrame, task: Task): Promise<Findings> {
+    if (task.type === 'sample') return sample(frame, task);
+    return task.type === 'pause' ? pause(frame) : monitor(frame, task.type === 'monitor' && task.seatingGuide);
+  }
+
   async function monitor(frame: RawFrame, guided: boolean): Promise<Findings> {
-    const { observation, flags, live, recorded } = await pipeline.process(frame);
+    const { observation, gaze, flags, live, recorded } = await pipeline.process(frame);
+    // The marker passes through the avatar's own dead zones and steps, so a trace is no finer than the picture.
+    const neutral = pipeline.baseline?.neutral ?? null;
+    scene = sceneOf(observation, { neutral, gaze: pipeline.grade === 'head-pose' ? null : gaze, stills: false }, scene);
     return {
       flags,
       live: withoutRgba(live),
-      recorded: withoutRgba(recorded),
+      recorded: { ...withoutRgba(recorded), marker: scene.gaze },
       cameraFault: observation.fault !== null,
       guide: guided ? await seatingGuide(frame, observation) : undefined,
       ...(await pixels.of(frame, observation)),
@@ -83,9 +103,7 @@ export async function watch(job: WatchJob, currentTask: () => Task, send: SendRe
 
     if (sight.type === 'frame') {
       const { frame, dropped } = sight;
-      const guided = task.type === 'monitor' && task.seatingGuide;
-      const findings = await (task.type === 'sample' ? sample(frame, task) : monitor(frame, guided));
-      await send({ type: 'frame', t: frame.t, dropped, ...findings });
+      await send({ type: 'frame', t: frame.t, dropped, light: brightnessOf(frame), ...(await look(frame, task)) });
       await reportLearning();
     } else if (sight.type === 'lost') {
       if (sight.problem) await send({ type: 'problem', message: sight.problem });

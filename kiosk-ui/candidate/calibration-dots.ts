@@ -19,15 +19,16 @@ export class CalibrationDots extends LitElement {
   `;
 
   declare dot: Dot;
+  declare label: string;
   #announced = -1;
 
   protected override render(): TemplateResult {
-    const { index, count, x, y } = this.dot;
+    const { index, x, y } = this.dot;
     const [cx, cy] = [`${100 * x}%`, `${100 * y}%`];
     // There is no progress bar, because anything else on the screen would draw the eyes.
     return html`${keyed(
       index,
-      html`<svg role="img" aria-label="Dot ${index + 1} of ${count}">
+      html`<svg role="img" aria-label=${this.label}>
         <circle class="ring" cx=${cx} cy=${cy} r="17"></circle>
         <circle class="dot" cx=${cx} cy=${cy} r="10"></circle>
         <circle cx=${cx} cy=${cy} r="2.5"></circle>

@@ -1,5 +1,7 @@
-import { html, LitElement, type TemplateResult } from 'lit';
+import { html, LitElement, nothing, type TemplateResult } from 'lit';
 import { baseStyles } from '../components/base-styles.ts';
+import { icon } from '../components/icons.ts';
+import './exam-bar.ts';
 import './calibration-dots.ts';
 import {
   cardScreen,
@@ -9,19 +11,21 @@ import {
   invigilatorScreen,
   seatCodeScreen,
 } from './check-in-screens.ts';
+import { coverScreen } from './cover.ts';
 import { noticeScreen } from './notice.ts';
-import type { Send } from './parts.ts';
-import { readyScreen, resultScreen, seatingScreen, waitingScreen } from './screens.ts';
+import { languageSwitch, type Send, type Stage } from './parts.ts';
+import { finishedScreen, readyScreen, resultScreen, seatingScreen, waitingScreen } from './screens.ts';
 import { SeatConnection } from './seat-connection.ts';
 import { checkInStyles, kioskStyles } from './styles.ts';
-import { waitingWording } from './wording.ts';
+import type { Words } from './words/en.ts';
+import { wordsIn } from './words/languages.ts';
 
-const stages = [
-  { name: 'Consent', steps: ['notice'] },
-  { name: 'Check-in', steps: ['code', 'card', 'face', 'checking', 'invigilator', 'seat-code'] },
-  { name: 'Seating', steps: ['seating'] },
-  { name: 'Calibration', steps: ['dots', 'scoring', 'result'] },
-  { name: 'Ready', steps: ['ready'] },
+const stages: { name: keyof Words['stages']; steps: string[] }[] = [
+  { name: 'consent', steps: ['notice'] },
+  { name: 'checkIn', steps: ['code', 'card', 'face', 'checking', 'invigilator', 'seat-code'] },
+  { name: 'seating', steps: ['seating'] },
+  { name: 'calibration', steps: ['dots', 'scoring', 'result'] },
+  { name: 'exam', steps: ['ready'] },
 ];
 
 /** The candidate's page. The seat holds the flow and this only shows it, so a reload loses nothing. */
@@ -32,7 +36,8 @@ export class CandidateKiosk extends LitElement {
   #fullScreenRefused = false;
   /** Whether this page, and not another tab or an earlier load, started the dots. */
   #showsDots = false;
-  #lastStep = '';
+  #lastScreen = '';
+  readonly #send: Send = (action) => this.#seat.send(action);
 
   override connectedCallback(): void {
     super.connectedCallback();
@@ -45,53 +50,63 @@ export class CandidateKiosk extends LitElement {
   }
 
   protected override render(): TemplateResult {
-    const { view } = this.#seat;
+    const { view, language } = this.#seat;
+    const words = wordsIn[language];
+    const stage = { words, send: this.#send };
     if (view.step === 'dots' && this.#showsDots) {
-      const shown = ({ detail }: CustomEvent<number>): unknown => this.#seat.send({ type: 'dot-shown', index: detail });
-      return html`<calibration-dots .dot=${view.dot} @dot-shown=${shown}></calibration-dots>`;
+      const shown = ({ detail }: CustomEvent<number>): unknown => this.#send({ type: 'dot-shown', index: detail });
+      const label = words.seating.dot(view.dot.index + 1, view.dot.count);
+      return html`<calibration-dots .dot=${view.dot} .label=${label} @dot-shown=${shown}></calibration-dots>`;
     }
-    if (view.step === 'challenge') return challengeScreen(view);
-    return html`<header>
-        <strong>Invigil</strong>
-        <ol aria-label="Steps">
-          ${stages.map(({ name, steps }) => html`<li aria-current=${steps.includes(view.step) ? 'step' : 'false'}>${name}</li>`)}
+    if (view.step === 'challenge') return challengeScreen(view, stage);
+    const exam = 'exam' in view ? view.exam : null;
+    return html`${exam ? html`<exam-bar .exam=${exam} .language=${language} .send=${this.#send}></exam-bar>` : nothing}
+      <header class=${exam ? 'under-bar' : ''}>
+        <strong>${exam ? nothing : html`${icon('logo', 22)}Invigil`}</strong>
+        <ol aria-label=${words.steps}>
+          ${stages.map(({ name, steps }) => html`<li aria-current=${steps.includes(view.step) ? 'step' : 'false'}>${words.stages[name]}</li>`)}
         </ol>
+        <div>${'language' in view ? languageSwitch(language, this.#send) : nothing}</div>
       </header>
-      ${this.#screen(view)}`;
+      ${exam?.cover ? coverScreen(exam.cover, exam, stage) : this.#screen(view, stage)}`;
   }
 
   protected override updated(): void {
-    const { step } = this.#seat.view;
-    if (step === this.#lastStep) return;
-    if (this.#lastStep === 'dots') this.#leaveFullScreen();
-    this.#lastStep = step;
+    const { view, language } = this.#seat;
+    document.documentElement.lang = language;
+    document.title = wordsIn[language].pageTitle;
+    const screen = ('exam' in view && view.exam?.cover) || view.step;
+    if (screen === this.#lastScreen) return;
+    if (this.#lastScreen === 'dots') this.#leaveFullScreen();
+    this.#lastScreen = screen;
     // A screen reader starts at the new heading, and the next Tab reaches the step's first button. A scanner needs the field.
-    this.renderRoot.querySelector<HTMLElement>(step === 'card' || step === 'code' ? 'input' : 'h1')?.focus();
+    this.renderRoot.querySelector<HTMLElement>(screen === 'card' || screen === 'code' ? 'input' : 'h1')?.focus();
   }
 
-  #screen(view: Exclude<SeatConnection['view'], { step: 'challenge' }>): TemplateResult {
-    const send: Send = (action) => this.#seat.send(action);
+  #screen(view: Exclude<SeatConnection['view'], { step: 'challenge' }>, stage: Stage): TemplateResult {
     switch (view.step) {
       case 'notice':
-        return noticeScreen(view, send);
+        return noticeScreen(view, stage);
       case 'code':
-        return codeScreen(view, send);
+        return codeScreen(view, stage);
       case 'card':
-        return cardScreen(view, send);
+        return cardScreen(view, stage);
       case 'face':
-        return faceScreen(view, send);
+        return faceScreen(view, stage);
       case 'invigilator':
-        return invigilatorScreen(view, send);
+        return invigilatorScreen(view, stage);
       case 'seat-code':
-        return seatCodeScreen(view, send);
+        return seatCodeScreen(view, stage);
       case 'seating':
-        return seatingScreen(view, send, () => this.#start(), this.#fullScreenRefused);
+        return seatingScreen(view, stage, { start: () => this.#start(), fullScreenRefused: this.#fullScreenRefused });
       case 'result':
-        return resultScreen(view, () => send({ type: 'continue' }));
+        return resultScreen(view, stage);
       case 'ready':
-        return readyScreen(view, send);
+        return readyScreen(view, stage);
+      case 'finished':
+        return finishedScreen(view, stage);
       default:
-        return waitingScreen(waitingWording[view.step]);
+        return waitingScreen(stage.words.waiting[view.step]);
     }
   }
 

@@ -1,19 +1,32 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import type { KioskAction, KioskView } from '../../protocol/kiosk.ts';
-import type { Message } from './wording.ts';
+import type { KioskAction, Language, PageView } from '../../protocol/kiosk.ts';
+import type { Message, Words } from './words/en.ts';
+import { wordsIn } from './words/languages.ts';
 
-export type View<Step extends KioskView['step']> = Extract<KioskView, { step: Step }>;
+export type View<Step extends PageView['step']> = Extract<PageView, { step: Step }>;
 export type Send = (action: KioskAction) => unknown;
 
-export function picture(jpeg: string | null, description: string): TemplateResult {
-  return jpeg ? html`<img alt=${description} src="data:image/jpeg;base64,${jpeg}" />` : html`<p>No picture</p>`;
+/** What every screen needs besides its view. */
+export interface Stage {
+  readonly words: Words;
+  readonly send: Send;
+}
+
+export function picture(jpeg: string | null, description: string, words: Words): TemplateResult {
+  return jpeg ? html`<img alt=${description} src="data:image/jpeg;base64,${jpeg}" />` : html`<p>${words.noPicture}</p>`;
 }
 
 /** The camera as a mirror, with the outline of what is to be shown. */
-export function mirror(jpeg: string | null, outline: 'face' | 'card', tone: string, caption: string): TemplateResult {
+export function mirror(
+  jpeg: string | null,
+  outline: 'face' | 'card',
+  tone: string,
+  caption: string,
+  words: Words,
+): TemplateResult {
   return html`<figure>
     <div class="picture mirrored ${tone}">
-      ${picture(jpeg, 'You, as in a mirror')} ${jpeg ? html`<div class="outline ${outline}"></div>` : nothing}
+      ${picture(jpeg, words.mirror, words)} ${jpeg ? html`<div class="outline ${outline}"></div>` : nothing}
     </div>
     <figcaption>${caption}</figcaption>
   </figure>`;
@@ -26,6 +39,16 @@ export function note({ title, detail }: Message, tone: string): TemplateResult {
 /** While it is not `ready` it stays in the tab order, so a screen reader can find it. */
 export function button(label: string, press: () => unknown, style = '', ready = true): TemplateResult {
   return html`<button type="button" class=${style} aria-disabled=${!ready} @click=${ready ? press : nothing}>${label}</button>`;
+}
+
+/** Each other language, by its own name. */
+export function languageSwitch(current: Language, send: Send): TemplateResult[] {
+  return (Object.keys(wordsIn) as Language[])
+    .filter((language) => language !== current)
+    .map(
+      (language) =>
+        html`<button class="quiet" lang=${language} @click=${() => send({ type: 'language', language })}>${wordsIn[language].languageName}</button>`,
+    );
 }
 
 /** The browser must neither remember nor offer what an earlier candidate typed. */

@@ -1,88 +1,109 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import { button, mirror, note, picture, type Send, type View } from './parts.ts';
-import { adviceWording, gradeWording, type Message, setbackWording } from './wording.ts';
+import type { CalibrationGrade } from '../../protocol/calibration.ts';
+import type { ExamView } from '../../protocol/kiosk.ts';
+import { icon } from '../components/icons.ts';
+import { permitted } from './bar-panels.ts';
+import { button, mirror, note, picture, type Stage, type View } from './parts.ts';
+import type { Message } from './words/en.ts';
+
+const toneOf = (grade: CalibrationGrade): string => (grade === 'good' || grade === 'fair' ? 'good' : 'warning');
+
+export interface Calibrating {
+  start(): void;
+  readonly fullScreenRefused: boolean;
+}
 
 export function seatingScreen(
   view: View<'seating'>,
-  send: Send,
-  start: () => void,
-  fullScreenRefused: boolean,
+  stage: Stage,
+  { start, fullScreenRefused }: Calibrating,
 ): TemplateResult {
+  const { words, send } = stage;
+  const { seating } = words;
   const tone = view.advice === 'well-seated' ? 'good' : 'warning';
-  const { title, detail } = view.setback
-    ? setbackWording[view.setback]
-    : { title: 'Get comfortable', detail: 'Sit the way you will during the exam, with your face in the outline.' };
+  const { title, detail } = view.setback ? seating[view.setback] : seating;
   return html`<main class="split">
-    ${mirror(view.plainPicture, 'face', tone, 'The proctor never sees this picture.')}
+    ${mirror(view.plainPicture, 'face', tone, seating.caption, words)}
     <section>
       <h1 tabindex="-1">${title}</h1>
       <p class="lead">${detail}</p>
-      ${note(adviceWording[view.advice], tone)}
-      <p class="muted">
-        Next, the screen goes dark and 25 dots appear one after another. Look at each until it moves on. It takes
-        about 40 seconds.
-      </p>
-      ${button('Start calibration', start, 'primary', view.canStart)}
-      ${fullScreenRefused ? html`<p role="alert">The browser refused full screen. Ask the invigilator.</p>` : nothing}
-      ${view.identity === 'rechecked' ? withdrawal(send) : nothing}
+      ${note(words.advice[view.advice], tone)}
+      <p class="muted">${seating.next}</p>
+      <div class="actions">
+        ${button(seating.start, start, 'primary', view.canStart)}
+        ${view.exam?.canOpen ? button(words.ready.return, () => openExam(view, stage)) : nothing}
+      </div>
+      ${fullScreenRefused ? html`<p role="alert">${seating.fullScreenRefused}</p>` : nothing}
+      <details>
+        <summary>${seating.cannot.title}</summary>
+        <p class="muted">${seating.cannot.detail}</p>
+        ${button(seating.skip, () => send({ type: 'skip-calibration' }))}
+      </details>
     </section>
   </main>`;
 }
 
-export function resultScreen({ grade, errorCm }: View<'result'>, proceed: () => void): TemplateResult {
-  const { title, detail, tone } = gradeWording[grade];
+export function resultScreen({ grade, errorCm, language }: View<'result'>, { words, send }: Stage): TemplateResult {
+  const { title, detail } = words.grades[grade];
+  const tone = toneOf(grade);
+  const cm = errorCm?.toLocaleString(language, { maximumFractionDigits: 1 });
   return html`<main class="centred">
-    <svg class="mark ${tone}" viewBox="0 0 24 24" aria-hidden="true">
-      <path d=${tone === 'good' ? 'M7 12.5l3.3 3.3L17 9' : 'M12 7.5v.01M12 11.5v5'}></path>
-    </svg>
+    <div class="mark ${tone}">${icon(tone === 'good' ? 'check' : 'alert', 36)}</div>
     <h1 tabindex="-1">${title}</h1>
     <p class="lead">${detail}</p>
-    ${errorCm === null ? nothing : html`<p class="muted">It was ${errorCm.toFixed(1)} cm from the dots on average.</p>`}
-    ${button('Continue', proceed, 'primary')}
+    ${cm ? html`<p class="muted">${words.seating.error(cm)}</p>` : nothing}
+    ${button(words.continue, () => send({ type: 'continue' }), 'primary')}
   </main>`;
 }
 
-function withdrawal(send: Send): TemplateResult {
-  return html`<details>
-    <summary>Withdraw from the face checks</summary>
-    <p class="muted">
-      The checks stop at once, and the pictures taken for them are deleted. An invigilator will supervise you in person
-      for the rest of the exam.
-    </p>
-    ${button('Withdraw my consent', () => send({ type: 'withdraw' }))}
-  </details>`;
+/** The extension shows the exam once the seat tells it to. The other window gets no handle on this one. */
+function openExam({ exam, hasExtension }: View<'seating' | 'ready'>, { send }: Stage): void {
+  if (!hasExtension && exam?.url) window.open(exam.url, '_blank', 'popup,noopener,noreferrer,width=1100,height=700');
+  send({ type: 'open-exam' });
 }
 
-export function readyScreen(view: View<'ready'>, send: Send): TemplateResult {
-  const { grade, monitored, identity, clipsShowEyes, avatarPicture } = view;
+function wayIn(view: View<'ready'>, exam: ExamView, stage: Stage): TemplateResult {
+  const { ready } = stage.words;
+  if (!exam.url) return html`<p class="lead">${ready.noSite}</p>`;
+  const hint = !exam.canOpen ? ready.notYet : view.hasExtension ? '' : ready.otherWindow;
+  return html`<div class="way-in">
+    ${button(exam.entered ? ready.return : ready.open, () => openExam(view, stage), 'primary', exam.canOpen)}
+    ${exam.siteDown ? html`<p role="alert">${ready.siteDown}</p>` : html`<p class="muted" role="status">${hint}</p>`}
+  </div>`;
+}
+
+export function readyScreen(view: View<'ready'>, stage: Stage): TemplateResult {
+  const { grade, identity, clipsShowEyes, avatarPicture, exam } = view;
+  const { words } = stage;
   const inPerson = identity === 'in-person';
-  const { label, tone } = inPerson ? { label: 'Supervised in person', tone: 'accent' } : gradeWording[grade];
-  return html`<main class="split">
+  return html`<main class="split even">
     <figure>
-      <div class="picture">${picture(avatarPicture, 'The drawn figure that stands for you')}</div>
-      <figcaption>What the proctor sees of you, live.</figcaption>
+      <div class="picture">${picture(avatarPicture, words.ready.avatar, words)}</div>
+      <figcaption>${words.ready.caption}</figcaption>
     </figure>
     <section>
-      <h1 tabindex="-1">You are ready</h1>
-      <p role="status">
-        <span class="badge ${monitored ? 'good' : 'danger'}">
-          ${monitored ? 'Monitoring' : 'Not monitored: tell the invigilator'}
-        </span>
-        <span class="badge ${tone}">${label}</span>
-      </p>
-      <ul>
-        <li>The proctor watches a drawn figure that moves as you do, and is not told your name or seat.</li>
-        <li>
-          If something looks unusual, such as ${inPerson ? 'a phone' : 'a long look away'}, the proctor gets a short clip
-          ${clipsShowEyes ? 'from the camera, with your face covered but your eyes visible.' : 'of the same figure.'}
-        </li>
-        <li>
-          ${inPerson ? 'Your face is not checked, and where you look raises nothing.' : 'Blinks and a brief glance away are normal.'}
-          A person, never the software, decides what a clip means.
-        </li>
+      <div>
+        <p class="muted">${exam?.title}</p>
+        <h1 tabindex="-1">${words.ready.title}</h1>
+      </div>
+      <p><span class="badge ${inPerson ? 'accent' : toneOf(grade)}">${inPerson ? words.ready.inPerson : words.grades[grade].label}</span></p>
+      <ul class="facts">
+        <li>${words.ready.clips(inPerson, clipsShowEyes)}</li>
+        ${exam?.url ? html`<li>${words.bar.ownTimer}</li>` : nothing}
+        ${exam ? html`<li><strong>${words.bar.permitted}</strong> ${permitted(exam, words)}</li>` : nothing}
       </ul>
-      ${identity === 'rechecked' ? withdrawal(send) : nothing}
+      ${exam ? wayIn(view, exam, stage) : nothing}
     </section>
+  </main>`;
+}
+
+export function finishedScreen({ hasExtension }: View<'finished'>, { words, send }: Stage): TemplateResult {
+  return html`<main class="centred">
+    <div class="mark good">${icon('check', 36)}</div>
+    <h1 tabindex="-1">${words.finished.title}</h1>
+    <p class="lead">${words.finished.detail}</p>
+    ${hasExtension ? nothing : html`<p class="muted">${words.finished.closeWindow}</p>`}
+    ${button(words.bar.close, () => send({ type: 'continue' }))}
   </main>`;
 }
 

@@ -1,12 +1,15 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
-import type { KioskAction, KioskView } from '../../protocol/kiosk.ts';
+import type { KioskAction, Language, PageView } from '../../protocol/kiosk.ts';
+import { apiUrl, sendAction } from './seat-api.ts';
 
 /** What the page shows without a view from the seat: `refused` needs a new link, the others pass by themselves. */
 export type Outage = 'connecting' | 'lost' | 'refused';
 
 /** Follows the seat's view for as long as its element is on a visible page. */
 export class SeatConnection implements ReactiveController {
-  view: KioskView | { readonly step: Outage } = { step: 'connecting' };
+  view: PageView | { readonly step: Outage } = { step: 'connecting' };
+  /** The last that the seat gave, which holds through an outage. */
+  language: Language = 'en';
   readonly #host: ReactiveControllerHost;
   #events: EventSource | undefined;
 
@@ -29,20 +32,14 @@ export class SeatConnection implements ReactiveController {
   }
 
   /** False when the seat did not take it. */
-  async send(action: KioskAction): Promise<boolean> {
-    const response = await fetch(this.#url('actions'), {
-      method: 'POST',
-      headers: { 'content-type': 'application/json' },
-      body: JSON.stringify(action),
-      keepalive: true,
-    }).catch(() => null);
-    return response?.ok ?? false;
+  send(action: KioskAction): Promise<boolean> {
+    return sendAction(location.href, action);
   }
 
   readonly #follow = (): void => {
     this.#events?.close();
     if (document.hidden) return;
-    const events = new EventSource(this.#url('views'));
+    const events = new EventSource(apiUrl(location.href, 'views'));
     events.onmessage = ({ data }: MessageEvent<string>) => this.#show(JSON.parse(data));
     events.onerror = () => this.#show({ step: events.readyState === EventSource.CLOSED ? 'refused' : 'lost' });
     this.#events = events;
@@ -50,10 +47,7 @@ export class SeatConnection implements ReactiveController {
 
   #show(view: SeatConnection['view']): void {
     this.view = view;
+    if ('language' in view) this.language = view.language;
     this.#host.requestUpdate();
-  }
-
-  #url(route: 'actions' | 'views'): string {
-    return `/api/${route}?${new URLSearchParams({ token: location.hash.slice(1) })}`;
   }
 }

@@ -1,11 +1,16 @@
 import { css } from 'lit';
 
 export const kioskStyles = css`
-  :host { display: grid; grid-template-rows: auto 1fr; min-height: 100vh; font-size: 16px; }
+  :host { display: flex; flex-direction: column; min-height: 100vh; font-size: 16px; }
 
-  header { display: flex; flex-wrap: wrap; gap: 12px 32px; align-items: center; justify-content: space-between;
-    padding: 18px 32px; border-bottom: 1px solid var(--line); }
-  header strong { font-size: 18px; font-weight: 600; letter-spacing: -0.02em; }
+  header { display: grid; grid-template-columns: 1fr auto 1fr; gap: 8px 32px; align-items: center; min-height: 56px;
+    padding: 6px 12px 6px 16px; border-bottom: 1px solid var(--line); background: var(--surface); }
+  header.under-bar { border: 0; background: none; }
+  header strong { display: flex; gap: 8px; align-items: center; font-weight: 600; letter-spacing: -0.01em; }
+  header svg { color: var(--accent); }
+  header div { justify-self: end; }
+  header button { min-height: 36px; padding: 0 12px; font-size: 14px; }
+  @media (max-width: 860px) { header { display: flex; flex-wrap: wrap; justify-content: space-between; } }
   ol { display: flex; flex-wrap: wrap; gap: 8px 28px; counter-reset: stage; color: var(--muted); font-size: 14px; }
   ol li { display: flex; gap: 8px; align-items: center; counter-increment: stage; }
   ol li::before { content: counter(stage); width: 24px; border: 1px solid var(--line); border-radius: 50%;
@@ -13,7 +18,7 @@ export const kioskStyles = css`
   ol li[aria-current='step'] { color: var(--text); font-weight: 500; }
   ol li[aria-current='step']::before { border-color: var(--accent); background: var(--accent); color: var(--on-colour); }
 
-  main { width: 100%; margin: auto; padding: 32px; }
+  main { width: 100%; margin: auto; padding: 20px 32px; }
   h1 { font-size: 32px; line-height: 1.15; }
   h1:focus-visible { outline: none; }
   .lead { font-size: 18px; }
@@ -22,12 +27,18 @@ export const kioskStyles = css`
   .badge { padding: 4px 12px; font-size: 14px; }
 
   .split { display: grid; grid-template-columns: 3fr 2fr; gap: 48px; align-items: center; max-width: 1200px; }
-  @media (max-width: 860px) { .split { grid-template-columns: 1fr; gap: 24px; } }
+  .split.even { grid-template-columns: 1fr 1fr; }
+  @media (max-width: 860px) { .split, .split.even { grid-template-columns: 1fr; gap: 24px; } }
   section { display: grid; gap: 20px; }
   section button { justify-self: start; }
-  ul { display: grid; gap: 14px; }
-  ul li + li { padding-top: 14px; border-top: 1px solid var(--line); }
-  summary { color: var(--muted); cursor: pointer; }
+  .even section { gap: 14px; }
+  .way-in { display: flex; gap: 16px; align-items: center; margin-top: 6px; font-size: 14px; }
+  .way-in button { flex: none; font-size: 16px; }
+  [role='alert'] { color: var(--warning); }
+  .facts { display: grid; gap: 12px; font-size: 15px; }
+  .facts strong { margin-right: 6px; font-weight: 600; }
+  .facts li + li { padding-top: 12px; border-top: 1px solid var(--line); }
+  summary { min-height: 24px; color: var(--muted); cursor: pointer; }
   details p { margin: 10px 0; font-size: 14px; }
   details button { padding: 0 16px; font-size: 14px; }
   .centred { display: grid; gap: 20px; justify-items: center; max-width: 680px; text-align: center; }
@@ -45,8 +56,9 @@ export const kioskStyles = css`
     border: 1px solid color-mix(in srgb, var(--tone) 40%, transparent); border-radius: var(--radius);
     background: color-mix(in srgb, var(--tone) 9%, transparent); }
   .note strong { color: var(--tone); font-size: 18px; font-weight: 600; }
-  .mark { width: 72px; border-radius: 50%; background: color-mix(in srgb, var(--tone) 15%, transparent);
-    fill: none; stroke: var(--tone); stroke-width: 2; stroke-linecap: round; stroke-linejoin: round; }
+  .mark { display: grid; place-items: center; width: 72px; height: 72px; border-radius: 50%; color: var(--tone);
+    background: color-mix(in srgb, var(--tone) 15%, transparent); }
+  @media (min-width: 1700px) and (min-height: 950px) { main:not(.challenge) { zoom: 1.25; } }
 `;
 
 export const checkInStyles = css`
@@ -66,7 +78,6 @@ export const checkInStyles = css`
   .centred form { width: min(100%, 460px); }
   form h2, form p { flex-basis: 100%; }
   form h2 { font-size: 18px; }
-  [role='alert'] { color: var(--warning); }
   label { display: grid; flex: 1; gap: 6px; color: var(--muted); font-size: 14px; }
   input { width: 100%; min-height: 48px; padding: 0 14px; border: 1px solid var(--muted); border-radius: 8px;
     background: var(--surface); color: var(--text); font: inherit; font-size: 18px; }

@@ -33,6 +33,16 @@ export async function buildProduct(): Promise<void> {
     build: () => run(['vite', 'build', 'kiosk-ui/report']),
   });
   await runStep({
+    name: 'extension',
+    doing: 'building the browser extension',
+    inputs: ['package-lock.json', 'kiosk-ui/extension', 'kiosk-ui/candidate', 'kiosk-ui/components'],
+    output: 'build/extension',
+    async build() {
+      await run(['vite', 'build', 'kiosk-ui/extension']);
+      await run(['vite', 'build', 'kiosk-ui/extension', '--mode', 'page']);
+    },
+  });
+  await runStep({
     name: 'models',
     doing: 'converting the models to ONNX',
     inputs: ['package-lock.json', 'models'],

@@ -1,0 +1,73 @@
+import { keepPort, type ToPage } from './ports.ts';
+
+const pair = crypto.getRandomValues(new Uint32Array(4)).join('-');
+const root = document.documentElement;
+const host = document.createElement('invigil-bar');
+/** A dialog is above all that the page can stack, and as a modal it keeps the keyboard from a covered exam. */
+const layer = document.createElement('dialog');
+const frame = document.createElement('iframe');
+let place: ToPage = null;
+
+function style(element: HTMLElement, rules: string): void {
+  element.style.cssText = rules.replaceAll(';', ' !important;');
+}
+
+function leaveRoom(): void {
+  for (const edge of ['top', 'bottom']) {
+    for (const property of [`margin-${edge}`, `scroll-padding-${edge}`]) {
+      if (place?.edge === edge) root.style.setProperty(property, `${place.height}px`, 'important');
+      else if (root.style.getPropertyPriority(property)) root.style.removeProperty(property);
+    }
+  }
+}
+
+function arrange(): void {
+  leaveRoom();
+  if (!place) {
+    host.remove();
+    return;
+  }
+  const { edge, height, fills } = place;
+  style(host, 'all: initial; display: contents;');
+  if (!host.isConnected) root.append(host);
+  style(
+    layer,
+    `all: initial; position: fixed; left: 0; ${edge}: 0; width: 100%; height: ${fills ? '100%' : `${height}px`};`,
+  );
+  if (layer.matches(fills ? ':modal' : ':popover-open')) return;
+  if (fills) {
+    layer.hidePopover();
+    layer.showModal();
+    frame.focus();
+  } else {
+    layer.close();
+    // A dialog that is shown takes the focus, unless there is nothing in it to take it.
+    layer.inert = !host.matches(':focus-within');
+    layer.showPopover();
+    layer.inert = false;
+  }
+}
+
+frame.src = chrome.runtime.getURL(`bar.html#${pair}`);
+frame.title = 'Invigil';
+// A frame is see-through only while its colour scheme is its page's.
+style(frame, 'display: block; width: 100%; height: 100%; border: 0; color-scheme: dark;');
+layer.popover = 'manual';
+layer.setAttribute('closedby', 'none');
+layer.setAttribute('aria-label', 'Invigil');
+layer.addEventListener('close', arrange);
+layer.append(frame);
+host.attachShadow({ mode: 'closed' }).append(layer);
+
+// Sites that redraw their whole document would otherwise drop the bar.
+new MutationObserver(() => place && !host.isConnected && arrange()).observe(root, { childList: true });
+addEventListener(
+  'keydown',
+  ({ isTrusted, altKey, shiftKey, code }) => isTrusted && altKey && shiftKey && code === 'KeyB' && frame.focus(),
+  true,
+);
+keepPort<ToPage>('page', pair, (told) => {
+  if (JSON.stringify(told) === JSON.stringify(place)) return;
+  place = told;
+  arrange();
+});
