@@ -5,7 +5,7 @@ import type { RawFrame } from './frame.ts';
 import type { Hand, Observation, PersonMask, SeenObject } from './observation.ts';
 import { findBody } from './scene/body.ts';
 import { CameraHealth } from './scene/camera-health.ts';
-import { HandDetector } from './scene/hands.ts';
+import { HandDetector, isCheek } from './scene/hands.ts';
 import { ObjectDetector } from './scene/objects.ts';
 import { OnChange, type Pace } from './scene/on-change.ts';
 import { Segmenter } from './scene/segmenter.ts';
@@ -67,13 +67,14 @@ export class Observer {
   async observe(frame: RawFrame): Promise<Observation> {
     const { t, width, height } = frame;
     const { stills = false, maskEveryFrame = false } = this.options;
-    if (stills) for (const part of [this.finder, this.mask, this.hands, this.objects]) part.forget();
+    if (stills) for (const part of [this.finder, this.mask, this.hands, this.objects, this.health]) part.forget();
     const thumbnail = new Thumbnail(frame);
     const { face, own, others } = await this.finder.find(frame, thumbnail, maskEveryFrame);
 
     const { segmenter, palms, objects } = this.models;
     if (maskEveryFrame || !face) this.mask.forget();
     const mask = await this.mask.get(t, thumbnail, face?.box, () => segmenter.segment(frame));
+    const hands = await this.hands.get(t, thumbnail, face?.box, () => palms.detect(frame));
     const underFace = own ? { x: own.x, y: own.y + own.height } : null;
     return {
       t,
@@ -83,9 +84,9 @@ export class Observer {
       others,
       mask,
       body: findBody(mask, frame, own ?? this.finder.usual) ?? underFace,
-      hands: await this.hands.get(t, thumbnail, face?.box, () => palms.detect(frame)),
+      hands: hands.filter((hand) => !isCheek(hand, face)),
       objects: await this.objects.get(t, thumbnail, face?.box, async () => (await objects.detect(frame)).objects),
-      fault: this.health.check(thumbnail, stills ? 0 : t, face !== null),
+      fault: this.health.check(thumbnail, t, face !== null),
     };
   }
 }

@@ -5,7 +5,7 @@ import { HEAD_LIMITS, type Look } from './anomaly/attention.ts';
 import { type DHash, dHash, hashDistance } from './anomaly/dhash.ts';
 import { Flagger } from './anomaly/flagger.ts';
 import { type Anomaly, type Evidence, judge } from './anomaly/judge.ts';
-import { DHASH_LIMITS, type Hashes, Posture } from './anomaly/posture.ts';
+import { DHASH_LIMIT, type Hashes, Posture } from './anomaly/posture.ts';
 import { drawRestingAvatar } from './anomaly/resting-avatar.ts';
 import { faultCue } from './anomaly/surroundings.ts';
 import type { RawFrame } from './frame.ts';
@@ -105,7 +105,7 @@ export class Pipeline {
   get limits(): Limits {
     const { boundary } =
       this.learnt?.baseline ?? uncalibratedBaseline(averagePose({ width: 1, height: 1 }), this.screen);
-    return { boundary, dhashBits: DHASH_LIMITS[this.rules.hiding], head: HEAD_LIMITS };
+    return { boundary, dhashBits: DHASH_LIMIT, head: HEAD_LIMITS };
   }
 
   useBaseline(baseline: Baseline): void {
@@ -186,13 +186,9 @@ export class Pipeline {
     if (this.opening?.isOver) this.opening = undefined;
   }
 
-  /** Against the normal pose hidden the same way, as `mask` and `blur` fall back to the avatar on any doubt. */
   private compare(hashes: Hashes): Evidence['hash'] {
-    const posture = this.learnt?.posture;
-    const veiled = posture?.distanceTo('veiled', hashes);
-    if (veiled !== undefined) return { distance: veiled, limit: DHASH_LIMITS[this.rules.hiding] };
-    const distance = posture?.distanceTo('avatar', hashes) ?? hashDistance(hashes.avatar, this.restingHash);
-    return { distance, limit: DHASH_LIMITS.avatar };
+    const distance = this.learnt?.posture.distanceTo(hashes) ?? hashDistance(hashes.avatar, this.restingHash);
+    return { distance, limit: DHASH_LIMIT };
   }
 
   private async hide(

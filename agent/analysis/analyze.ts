@@ -2,6 +2,7 @@ import { mkdir, stat, writeFile } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import type { Report } from '../../protocol/report.ts';
 import { type HidingMode, rulesSchema } from '../../protocol/rules.ts';
+import { isDoubtfulOpening } from '../../vision/gaze/opening.ts';
 import { screenOfDiagonal } from '../../vision/gaze/screen.ts';
 import { hidingWarning } from '../../vision/hiding/disclosure.ts';
 import type { HiddenJpeg } from '../../vision/hiding/hidden-frame.ts';
@@ -34,6 +35,7 @@ export interface AnalysisSummary {
   readonly report: string;
 }
 
+const DOUBTFUL_OPENING = 'The opening seconds show a look well to one side, so looks that way may go unflagged';
 const LEVEL_HEAD = { yaw: 0, pitch: 0, roll: 0 };
 const RESULTS = [OUTPUTS.frames, OUTPUTS.flags, OUTPUTS.report];
 
@@ -60,10 +62,15 @@ export async function analyze(
     if (!stills) await writeVideo(join(scratch, OUTPUTS.video), hidden, fps);
     findings.addFlags(pipeline.finish(findings.lines.length / fps));
 
+    const doubtful = pipeline.baseline && isDoubtfulOpening(pipeline.baseline);
+    if (doubtful)
+      progress.note(`warning: ${DOUBTFUL_OPENING}. Begin where they face the screen, or give --calibration.`);
+
     const { lines, flags, signals, faults, files } = findings;
     const report: Report = {
       input: basename(resolve(input)),
       ...settings,
+      gazeBasis: doubtful ? `${settings.gazeBasis}. ${DOUBTFUL_OPENING}` : settings.gazeBasis,
       boundary: pipeline.limits.boundary,
       limits: signalLimits(pipeline.limits, pipeline.baseline?.neutral.head ?? LEVEL_HEAD),
       ...{ signals, faults, files, flags, stills: stillNames },

@@ -52,6 +52,10 @@ const errorsOn = (dots, screen, predict) =>
     samples.map((sample) => distance(toCentimetres(predict(sample), screen), toCentimetres(target, screen))),
   );
 
+/** Nobody turned this far is looking at the dot, whatever the label says. */
+const TURNED_AWAY_DEGREES = 45;
+const isFacing = ({ samples }) => samples.every(({ head }) => Math.abs(head.yaw) < TURNED_AWAY_DEGREES);
+
 const protocols = {
   'same run, one dot left out': (method, { dots, screen }) =>
     dots.flatMap((dot, at) => errorsOn([dot], screen, method(dots.toSpliced(at, 1), screen))),
@@ -84,6 +88,12 @@ for (const stills of [true, false]) {
     }
     console.log(`Error in cm on 14 inches, ${title}:`);
     console.table(rows);
+    const facing = runs.map((run) => ({ ...run, dots: run.dots.filter(isFacing) }));
+    const fair = facing.flatMap((run, at) => errorsOf(methods.chosen, run, facing[at + 1]));
+    const turned = dots.filter((dot) => !isFacing(dot)).length;
+    console.log(
+      `Without the ${turned} images whose head is turned over ${TURNED_AWAY_DEGREES}°: ${mean(fair).toFixed(2)}`,
+    );
   }
   const outcomes = runs
     .map(({ dots, screen }) => calibrate(dots, screen))

@@ -11,7 +11,10 @@ const behaviour = (reason, kind = 'gaze-off-screen') => ({
   thresholds: { boundaryScreens: 1.2 },
   models: ['face-mesh'],
 });
+const looking = (toward) => ({ level: 'over', behaviour: { ...behaviour(toward), toward } });
 const cues = {
+  up: looking('up'),
+  down: looking('down'),
   left: { level: 'over', behaviour: behaviour('left') },
   right: { level: 'over', behaviour: behaviour('right') },
   turned: { level: 'over', behaviour: behaviour('turned', 'head-turned') },
@@ -30,6 +33,15 @@ function play(stretches, fps = 10) {
 const ended = (stretches, fps) => play(stretches, fps).filter((flag) => flag.end !== null);
 
 describe('episodes', () => {
+  test('a look that swings another way and stays there gets a flag of its own; one that wavers does not', () => {
+    const [up, down] = [(seconds) => ['up', seconds], (seconds) => ['down', seconds]];
+    expect(ended([up(4), down(4)])).toMatchObject([
+      { reason: 'up', start: 0, end: 4 },
+      { reason: 'down', start: 4, end: 7.9 },
+    ]);
+    expect(ended([up(4), down(1.5), up(0.2), down(1.5)])).toMatchObject([{ reason: 'up', start: 0, end: 7.1 }]);
+  });
+
   test('a long look is raised, then ended under the same id, with its thresholds and models', () => {
     const [raised, closed, ...rest] = play([
       ['clear', 5],

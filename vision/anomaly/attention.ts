@@ -3,7 +3,7 @@ import type { Baseline } from '../gaze/baseline.ts';
 import type { Boundary } from '../gaze/boundary.ts';
 import type { Point } from '../geometry.ts';
 import type { HeadPose } from '../observation.ts';
-import { type Behaviour, CLEAR, type Cue, cueAt, isWatched, strongest, UNKNOWN } from './cue.ts';
+import { type Behaviour, CLEAR, type Cue, cueAt, type Direction, isWatched, strongest, UNKNOWN } from './cue.ts';
 import type { Timing } from './episode.ts';
 
 /** A lone glance is shorter than this; looking back for under the gap does not end a look. */
@@ -14,6 +14,9 @@ const KEYBOARD: Timing = { minSeconds: 10, gapSeconds: 1.5 };
 /** Degrees from the neutral pose. Reading the edge of a 24-inch screen by head alone takes 24. */
 export const HEAD_LIMITS = { turnedDegrees: 28, raisedDegrees: 13, keyboardDegrees: 15, deskDegrees: 26 } as const;
 
+/** Reading a screen's edge turns the eyes by up to about 13° in the head, which then follows. A covert look does not. */
+const SIDELONG_DEGREES = 16;
+
 /** Where the candidate's attention is on one frame. */
 export interface Look {
   /** Relative to the neutral pose. */
@@ -21,6 +24,8 @@ export interface Look {
   /** Null on head pose alone. */
   readonly gaze: Point | null;
   readonly eyesShut: boolean;
+  /** Degrees that the eyes are turned sideways in the head, from their neutral pose. */
+  readonly eyesAside: number;
 }
 
 /** How far out gaze is on each side, where the screen's middle is 0 and the boundary 1. */
@@ -37,14 +42,22 @@ function gazeRatios(gaze: Point, boundary: Boundary): Ratios {
   };
 }
 
-function headBehaviour(reason: string, degrees: number): Behaviour {
+function headBehaviour(toward: Direction, reason: string, degrees: number): Behaviour {
   const thresholds = { headDegrees: degrees };
-  return { kind: 'head-turned', reason, priority: 'medium', timing: LOOK, thresholds, models: ['face-mesh'] };
+  return { kind: 'head-turned', reason, toward, priority: 'medium', timing: LOOK, thresholds, models: ['face-mesh'] };
 }
 
-function gazeBehaviour(reason: string, line: number): Behaviour {
+function gazeBehaviour(toward: Direction, reason: string, line: number): Behaviour {
   const thresholds = { boundaryScreens: Math.round(line * 100) / 100 };
-  return { kind: 'gaze-off-screen', reason, priority: 'medium', timing: LOOK, thresholds, models: ['face-mesh'] };
+  return {
+    kind: 'gaze-off-screen',
+    reason,
+    toward,
+    priority: 'medium',
+    timing: LOOK,
+    thresholds,
+    models: ['face-mesh'],
+  };
 }
 
 const DOWN_FOR_LONG: Behaviour = {
@@ -73,33 +86,36 @@ function headCues({ head, gaze, eyesShut }: Look, seen: Ratios | undefined, rule
   const side = head.yaw > 0 ? 'right' : 'left';
   const bent = gaze && eyesShut ? LAP_DEGREES : deskDegrees;
   return [
-    cueAt(Math.abs(head.yaw) / turnedDegrees, headBehaviour(`Turned their head to their ${side}`, turnedDegrees)),
+    cueAt(Math.abs(head.yaw) / turnedDegrees, headBehaviour(side, `Turned their head to their ${side}`, turnedDegrees)),
     cueAt(
       tiltRatio(head.pitch, raisedDegrees, seen?.top),
-      headBehaviour('Raised their head above the screen', raisedDegrees),
+      headBehaviour('up', 'Raised their head above the screen', raisedDegrees),
     ),
     rules.paperAllowed
       ? CLEAR
       : cueAt(
           tiltRatio(-head.pitch, bent, seen?.bottom),
-          headBehaviour('Bent their head toward the desk or lap', bent),
+          headBehaviour('down', 'Bent their head toward the desk or lap', bent),
         ),
   ];
 }
 
 function gazeCues(seen: Ratios, boundary: Boundary, rules: Rules): Cue[] {
-  const desk = rules.paperAllowed ? CLEAR : cueAt(seen.desk, gazeBehaviour('Looked at the desk or lap', boundary.desk));
+  const desk = rules.paperAllowed
+    ? CLEAR
+    : cueAt(seen.desk, gazeBehaviour('down', 'Looked at the desk or lap', boundary.desk));
   const aside = Math.max(seen.left, seen.right);
   // Papers lie to either side on a desk, and lowered lids hide which way the eyes point.
   if (seen.bottom > 1 && (rules.paperAllowed || seen.bottom > aside)) return [desk];
-  if (seen.top > aside) return [cueAt(seen.top, gazeBehaviour('Looked above the screen', boundary.top))];
+  if (seen.top > aside) return [cueAt(seen.top, gazeBehaviour('up', 'Looked above the screen', boundary.top))];
   const side = seen.left > seen.right ? 'left' : 'right';
-  return [cueAt(aside, gazeBehaviour(`Looked off the screen to their ${side}`, boundary[side])), desk];
+  return [cueAt(aside, gazeBehaviour(side, `Looked off the screen to their ${side}`, boundary[side])), desk];
 }
 
 /** The `away` track is for looks that are flagged after two seconds, `down` for those that may be at the keyboard. */
-export function attentionCues(look: Look, { boundary }: Baseline, rules: Rules): { away: Cue; down: Cue } {
-  const { head, gaze, eyesShut } = look;
+export function attentionCues(look: Look, baseline: Baseline, rules: Rules): { away: Cue; down: Cue } {
+  const { head, gaze, eyesShut, eyesAside } = look;
+  const boundary = (Math.abs(eyesAside) > SIDELONG_DEGREES && baseline.sidelong) || baseline.boundary;
   const seen = gaze && !eyesShut ? gazeRatios(gaze, boundary) : undefined;
   const cues = [...headCues(look, seen, rules), ...(seen ? gazeCues(seen, boundary, rules) : [])];
   const away = strongest(cues.filter((cue) => isWatched(cue, rules)));

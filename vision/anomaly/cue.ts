@@ -3,12 +3,16 @@ import type { FlagKind, Priority } from '../../protocol/flag.ts';
 import type { Rules } from '../../protocol/rules.ts';
 import type { Level, Timing } from './episode.ts';
 
+export type Direction = 'left' | 'right' | 'up' | 'down';
+
 /** One thing that a candidate, or the camera, can be seen doing. */
 export interface Behaviour {
   readonly kind: FlagKind;
   /** Plain words that say nothing of who the candidate is. Flags with one reason are repeats of each other. */
   readonly reason: string;
   readonly priority: Priority;
+  /** For a look. One that swings another way and stays there is a new act. */
+  readonly toward?: Direction;
   readonly timing: Timing;
   readonly thresholds: Readonly<Record<string, number>>;
   readonly models: readonly ModelName[];

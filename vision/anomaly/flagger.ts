@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { modelVersion } from '../../models/manifest.ts';
 import type { Flag } from '../../protocol/flag.ts';
-import { type Behaviour, CLEAR, type Cues, type Track, tracks } from './cue.ts';
+import { type Behaviour, CLEAR, type Cues, type Direction, type Track, tracks } from './cue.ts';
 import { type Episode, stepEpisode } from './episode.ts';
 
 /** A behaviour that returns within this many seconds is a repeat, and joins the same group. */
@@ -14,10 +14,24 @@ interface Running {
   /** Frames of each behaviour so far, by reason: the commonest names the flag. */
   readonly votes: Map<string, { behaviour: Behaviour; frames: number }>;
   flag?: Flag;
+  /** Since when the look has gone another way than the flag says, without a break. */
+  swung?: { toward: Direction; start: number };
+}
+
+function begin(behaviour: Behaviour, episode: Episode): Running {
+  return { episode, votes: new Map([[behaviour.reason, { behaviour, frames: 1 }]]) };
 }
 
 function leader({ votes }: Running): Behaviour {
   return [...votes.values()].reduce((best, vote) => (vote.frames > best.frames ? vote : best)).behaviour;
+}
+
+/** When the look took its present direction, or `t` while that is the flag's own. */
+function swingStart(running: Running, { toward }: Behaviour, t: number): number {
+  const flagged = leader(running).toward;
+  if (!toward || !flagged || toward === flagged) running.swung = undefined;
+  else if (running.swung?.toward !== toward) running.swung = { toward, start: t };
+  return running.swung?.start ?? t;
 }
 
 /** Merges the cues of single frames into flags. */
@@ -42,14 +56,21 @@ export class Flagger {
 
   private stepTrack(track: Track, cues: Cues, t: number, elapsed: number): Flag[] {
     const cue = cues[track] ?? CLEAR;
-    let running = this.running.get(track);
+    const running = this.running.get(track);
     if (!running) {
       if (cue.level !== 'over') return [];
-      running = { episode: { start: t, last: t, overSeconds: 0, raised: false }, votes: new Map() };
-      running.votes.set(cue.behaviour.reason, { behaviour: cue.behaviour, frames: 1 });
-      this.running.set(track, running);
+      this.running.set(track, begin(cue.behaviour, { start: t, last: t, overSeconds: 0, raised: false }));
       return [];
     }
+    if (cue.level === 'over' && running.flag) {
+      const start = swingStart(running, cue.behaviour, t);
+      if (t - start >= cue.behaviour.timing.minSeconds) {
+        const flags = [this.end(running.flag, start), this.raise(cue.behaviour, start)];
+        const episode = { start, last: t, overSeconds: t - start, raised: true };
+        this.running.set(track, { ...begin(cue.behaviour, episode), flag: flags[1] });
+        return flags;
+      }
+    } else if (cue.level === 'clear') running.swung = undefined;
     if (cue.level === 'over' && !running.flag) {
       const frames = (running.votes.get(cue.behaviour.reason)?.frames ?? 0) + 1;
       running.votes.set(cue.behaviour.reason, { behaviour: cue.behaviour, frames });

@@ -1,10 +1,11 @@
-import type { HidingMode } from '../../protocol/rules.ts';
 import type { GazeSample } from '../gaze/sample.ts';
 import type { NeutralPose } from '../observation.ts';
 import { type DHash, hashDistance } from './dhash.ts';
 
 /** Bits of 144. Reading, leaning and slouching stay under these. */
-export const DHASH_LIMITS: Record<HidingMode, number> = { avatar: 24, mask: 24, blur: 24 };
+export const DHASH_LIMIT = 24;
+/** `mask` and `blur` also change with light and clothing, so their hash counts only as far as the avatar's backs it. */
+const VEILED_OVER_AVATAR = 4 / 3;
 
 /** A new way of sitting becomes the normal one over about this long. */
 const SETTLING_SECONDS = 20;
@@ -41,8 +42,14 @@ export class Posture {
     this.blend(hashes, share);
   }
 
+  /** Bits from the normal pose hidden the same way, as `mask` and `blur` fall back to the avatar on any doubt. */
+  distanceTo(hashes: Hashes): number {
+    const [avatar = 0, veiled] = [this.bitsApart('avatar', hashes), this.bitsApart('veiled', hashes)];
+    return veiled === undefined ? avatar : Math.min(veiled, Math.round(VEILED_OVER_AVATAR * avatar));
+  }
+
   /** Undefined until a frame has been seen hidden that way. */
-  distanceTo(kind: keyof Hashes, hashes: Hashes): number | undefined {
+  private bitsApart(kind: keyof Hashes, hashes: Hashes): number | undefined {
     const [bits, hash] = [this.bits[kind], hashes[kind]];
     return bits && hash && hashDistance(hash, bits.map(Math.round));
   }

@@ -12,7 +12,7 @@ const FAULT_REASONS: Record<CameraFault, string> = {
 };
 
 export function faultCue(fault: CameraFault): Cue {
-  const timing = { minSeconds: 1.5, gapSeconds: 2.5 };
+  const timing = { minSeconds: 1.5, gapSeconds: 3 };
   const reason = FAULT_REASONS[fault];
   return {
     level: 'over',

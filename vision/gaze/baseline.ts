@@ -18,6 +18,8 @@ export interface Baseline {
   readonly hash?: DHash;
   readonly model: GazeModel;
   readonly boundary: Boundary;
+  /** Takes the boundary's place while the eyes are held far aside in the head. */
+  readonly sidelong?: Boundary;
 }
 
 export function typicalPose(poses: readonly NeutralPose[]): NeutralPose {
@@ -38,17 +40,18 @@ export function typicalHashOf(samples: readonly GazeSample[]): DHash | undefined
 const UNCALIBRATED_MARGIN_CM: Point = { x: 3.2, y: 10 };
 
 export function uncalibratedBaseline(neutral: NeutralPose, screen: ScreenSize, hash?: DHash): Baseline {
-  const around = boundaryAround(screen, UNCALIBRATED_MARGIN_CM);
   // The candidate may have begun at a side or the foot of the screen, whose top middle then lies toward the camera.
   const begun = toScreenUnits(rawGaze(neutral, neutral), screen);
   const across = clamp(0.5 - begun.x, -0.5, 0.5);
-  const boundary = {
+  const widened = (around: Boundary): Boundary => ({
     ...around,
     left: around.left + Math.min(0, across),
     right: around.right + Math.max(0, across),
     top: around.top - clamp(begun.y - 1, 0, 0.5),
-  };
-  return { grade: 'uncalibrated', neutral, hash, model: untrainedModel(neutral), boundary };
+  });
+  const boundary = widened(boundaryAround(screen, UNCALIBRATED_MARGIN_CM));
+  const sidelong = widened(boundaryAround(screen, { ...UNCALIBRATED_MARGIN_CM, x: 0 }));
+  return { grade: 'uncalibrated', neutral, hash, model: untrainedModel(neutral), boundary, sidelong };
 }
 
 /** An average person facing the camera from the middle of the picture. */

@@ -86,5 +86,5 @@ export function calibrate(dots: readonly Dot[], screen: ScreenSize): Calibration
     x: MARGIN_ERRORS * axisErrorCm.x + MARGIN_CM.x,
     y: MARGIN_ERRORS * axisErrorCm.y + MARGIN_CM.y,
   });
-  return { grade, errorCm, baseline: { ...headOnly, grade, model, boundary } };
+  return { grade, errorCm, baseline: { ...headOnly, grade, model, boundary, sidelong: undefined } };
 }

@@ -39,6 +39,7 @@ export class GazeFollower {
     const point = medianFields(this.recent.map((earlier) => earlier.point));
     const usual = baseline.neutral.head;
     const turned = { yaw: head.yaw - usual.yaw, pitch: head.pitch - usual.pitch, roll: head.roll - usual.roll };
-    return { point, look: { head: turned, gaze: baseline.grade === 'head-pose' ? null : point, eyesShut } };
+    const eyesAside = sample.eyes.yaw - baseline.neutral.eyes.yaw;
+    return { point, look: { head: turned, gaze: baseline.grade === 'head-pose' ? null : point, eyesShut, eyesAside } };
   }
 }

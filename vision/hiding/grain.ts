@@ -40,9 +40,9 @@ export const FINE: Grain = {
 export const COARSE: Grain = {
   headYaw: { deadZone: 11, step: 8, limit: 80 },
   headPitch: { deadZone: 19, step: 8, limit: 48 },
-  headRoll: { deadZone: 9, step: 3, limit: 39 },
+  headRoll: { deadZone: 9, step: 1.5, limit: 39 },
   eyeYaw: { deadZone: 13, step: 6, limit: 42 },
-  eyePitch: { deadZone: 26, step: 6, limit: 48 },
+  eyePitch: { deadZone: 26, step: 3, limit: 48 },
   shift: { deadZone: 6, step: 4, limit: 20 },
   lean: { deadZone: 0.2, step: 0.125, limit: 0.375 },
   gaze: { deadZone: 0.25, step: 0.5, limit: 1 },

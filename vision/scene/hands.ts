@@ -1,8 +1,8 @@
 import { Model } from '../../models/runtime/model.ts';
 import { type AnchorLayout, type Detection, detectAnchored } from '../anchors.ts';
 import type { Picture } from '../frame.ts';
-import type { Region } from '../geometry.ts';
-import type { Hand } from '../observation.ts';
+import { distance, type Region } from '../geometry.ts';
+import type { Face, Hand } from '../observation.ts';
 import { infer, pointInRegion } from '../tensor.ts';
 
 const LAYOUT: AnchorLayout = {
@@ -18,6 +18,14 @@ const MINIMUM_PRESENCE = 0.95;
 const HAND_REGION_PALMS = 2.6;
 /** Bounds the cost of a frame: the candidate's two hands, and one that is false or another person's. */
 const MOST_PALMS = 3;
+
+/** Both models take the cheek of a head in profile for a palm. */
+const CHEEK = { turnedDegrees: 50, withinCm: 11 } as const;
+
+export function isCheek(hand: Hand, face: Face | null): boolean {
+  if (!face || Math.abs(face.head.yaw) < CHEEK.turnedDegrees) return false;
+  return distance(hand, face.centre) < CHEEK.withinCm * face.scale;
+}
 
 function palmOf({ x, y, width, height, keypoints: [wrist, , middleKnuckle] }: Detection): Hand {
   return { x, y, width, height, angle: Math.atan2(middleKnuckle.x - wrist.x, wrist.y - middleKnuckle.y) };

@@ -34,6 +34,11 @@ export class Thumbnail {
     this.brightness = total / this.cells.length;
   }
 
+  /** Up to 1. A dim room has less contrast to change by. */
+  get contrast(): number {
+    return Math.min(1, 0.3 + this.brightness / 128);
+  }
+
   /** The share of cells that stand out from their neighbour. A smooth glow through a finger or tape has none. */
   detail(levels: number): number {
     let edges = 0;
@@ -44,8 +49,16 @@ export class Thumbnail {
     return edges / this.cells.length;
   }
 
-  equals(other: Thumbnail): boolean {
-    return this.cells.every((value, cell) => value === other.cells[cell]);
+  /** The most that any cell differs by, in grey levels. */
+  largestStepFrom(other: Thumbnail): number {
+    return this.cells.reduce((most, tone, cell) => Math.max(most, Math.abs(tone - other.cells[cell])), 0);
+  }
+
+  /** The share of cells that are under `level` here, and were well above it in `earlier`. */
+  blackenedSince(earlier: Thumbnail, level: number): number {
+    return (
+      this.cells.filter((tone, cell) => tone < level && earlier.cells[cell] > 2 * level).length / this.cells.length
+    );
   }
 
   /**
@@ -53,8 +66,7 @@ export class Thumbnail {
    * A body that sways only moves its tones to the next cell, which does not count.
    */
   noveltySince(earlier: Thumbnail, ignored?: Box): number {
-    // A dim room has less contrast to change by.
-    const levels = CELL_CHANGE_LEVELS * Math.min(1, 0.3 + this.brightness / 128);
+    const levels = CELL_CHANGE_LEVELS * this.contrast;
     let changed = 0;
     for (let cell = 0; cell < this.cells.length; cell++) {
       const tone = this.cells[cell];
