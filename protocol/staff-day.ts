@@ -151,9 +151,8 @@ export interface RoomView {
   /** The hub's clock, since a tablet's may be wrong. */
   nowMs: number;
   seats: MapSeat[];
-  /** Where someone could be seated or moved. */
+  /** Where someone could be moved: empty, and connected. */
   freeSeats: string[];
-  closedSeats: string[];
   /** Every open entry and the latest others, newest first. */
   log: LogEntry[];
 }

@@ -112,6 +112,8 @@ export interface Box {
   revoked: boolean;
 }
 
+export type BoxStanding = Box & { connected: boolean };
+
 export interface Invitation {
   id: string;
   proctor: string;

@@ -134,8 +134,7 @@ export function roomView({ records, room, seats, desk }: DayParts, id: string): 
       expected: expected.get(seat) ?? null,
       occupant: occupantAt(seat),
     })),
-    freeSeats: freeSeats(records, id),
-    closedSeats: closedSeats(records),
+    freeSeats: freeSeats(records, id).filter(seats.isConnected),
     log: shown.filter(({ untilMs }, at) => untilMs === null || at < latestEntries),
   };
 }

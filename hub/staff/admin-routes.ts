@@ -23,7 +23,9 @@ export const adminRoutes: StaffRoute[] = [
     await guessing(() => hub.records.accounts.shareClipKey(actor, param('name'), proof));
   }),
 
-  route('GET', '/boxes', admin, ({ hub }) => hub.records.boxes.all()),
+  route('GET', '/boxes', admin, ({ hub }) =>
+    hub.records.boxes.all().map((box) => ({ ...box, connected: hub.seats.isConnected(box.seat) })),
+  ),
   route('POST', '/boxes', admin, async ({ hub, actor, body }) => ({
     token: hub.boxToken((await body(staffRequests.boxToken)).seat, actor),
     minutes: tokenMinutes,

@@ -1,38 +1,77 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import { icon } from '../components/icons.ts';
+import { ifDefined } from 'lit/directives/if-defined.js';
+import { type IconName, icon } from '../components/icons.ts';
+import { placeholder } from '../components/placeholder.ts';
+import type { Label } from '../proctor/words.ts';
 
-export type Tone = 'good' | 'warning' | 'danger' | 'technical' | 'accent' | 'neutral';
-/** A form's fields by name. A box that is not ticked is absent. */
-export type Fields = Record<string, string>;
+export type Tone = Label['tone'];
 
-const moment = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'medium' });
+const formats = {
+  moment: new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'medium' }),
+  day: new Intl.DateTimeFormat('en-GB', { weekday: 'short', day: 'numeric', month: 'short', year: 'numeric' }),
+  clock: new Intl.DateTimeFormat('en-GB', { timeStyle: 'short' }),
+};
 
-export const when = (ms: number): TemplateResult => html`<time>${moment.format(ms)}</time>`;
+export const when = (ms: number): TemplateResult => html`<time>${formats.moment.format(ms)}</time>`;
+export const dayOf = (ms: number): string => formats.day.format(ms);
+export const clockOf = (ms: number): string => formats.clock.format(ms);
+
+export function spanOf(ms: number): string {
+  const minutes = Math.max(0, Math.floor(ms / 60_000));
+  if (minutes < 60) return minutes < 1 ? 'under a minute' : `${minutes} min`;
+  return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+export const ago = (ms: number, nowMs = Date.now()): string =>
+  nowMs - ms < 60_000 ? 'Just now' : `${spanOf(nowMs - ms)} ago`;
+
 export const tag = (text: string, tone: Tone): TemplateResult => html`<span class="badge ${tone}">${text}</span>`;
+export const labelled = ({ text, tone }: Label): TemplateResult => tag(text, tone);
+export const muted = (words: unknown): TemplateResult => html`<p class="muted">${words}</p>`;
 /** `clip-opened` reads as "Clip opened". */
 export const sentence = (name: string): string =>
   name.replaceAll('-', ' ').replace(/^./, (first) => first.toUpperCase());
 export const count = (number: number, one: string, many = `${one}s`): string =>
   `${number.toLocaleString('en-GB')} ${number === 1 ? one : many}`;
-/** A2 comes before A10. */
-export const seatOrder = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true });
-export const fieldsOf = (form: EventTarget | null): Fields =>
-  Object.fromEntries(new FormData(form as HTMLFormElement)) as Fields;
+export const dotted = (...parts: (string | false | null | undefined)[]): string => parts.filter(Boolean).join(' · ');
 
-export function notice(text: string | null | undefined, tone: Tone = 'danger'): TemplateResult | typeof nothing {
-  return text ? html`<p class="notice ${tone}" role="alert">${icon('alert')}${text}</p>` : nothing;
+export function notice(words: unknown, tone: Tone = 'danger'): TemplateResult | typeof nothing {
+  return words ? html`<p class="notice ${tone}" role="alert">${icon('alert')}<span>${words}</span></p>` : nothing;
 }
 
-export function button(text: string, onClick: (event: Event) => unknown, kind = ''): TemplateResult {
-  return html`<button type="button" class=${kind} @click=${onClick}>${text}</button>`;
+/** `about` tells apart, for a screen reader, buttons that have the same words. */
+export function button(text: string, onClick: (event: Event) => unknown, kind = '', about?: string): TemplateResult {
+  return html`<button type="button" class=${kind} aria-description=${ifDefined(about)} @click=${onClick}>${text}</button>`;
 }
 
-export const linkButton = (text: string, href: string): TemplateResult =>
-  html`<a class="button" href=${href}>${text}</a>`;
+export const linkButton = (text: string, href: string, kind = ''): TemplateResult =>
+  html`<a class="button ${kind}" href=${href}>${text}</a>`;
+
+export const actions = (...buttons: unknown[]): TemplateResult =>
+  html`<div class="row">${buttons.filter(Boolean)}</div>`;
+
+/** The top of a screen. */
+export function heading(title: unknown, about: unknown, ...buttons: unknown[]): TemplateResult {
+  return html`<header class="row"><div class="grow"><h1>${title}</h1>${muted(about)}</div>${buttons.filter(Boolean)}</header>`;
+}
 
 /** A titled card, with its buttons at the top right. */
 export function section(title: unknown, buttons: unknown[], ...content: unknown[]): TemplateResult {
-  return html`<section class="card stack"><div class="row"><h2>${title}</h2>${buttons.filter(Boolean)}</div>${content}</section>`;
+  return html`<section class="card stack"><div class="row"><h2>${title}</h2>${buttons.filter(Boolean)}</div>${content.filter(Boolean)}</section>`;
+}
+
+export const emptyCard = (name: IconName, title: string, detail: string, tone = ''): TemplateResult =>
+  html`<div class="card empty">${placeholder(name, title, detail, tone)}</div>`;
+
+export function tabs(
+  label: string,
+  links: [href: string, text: unknown][],
+  current: string,
+  kind = '',
+): TemplateResult {
+  return html`<nav class="tabs ${kind}" aria-label=${label}>${links.map(
+    ([href, text]) => html`<a href=${href} aria-current=${href === current ? 'page' : 'false'}>${text}</a>`,
+  )}</nav>`;
 }
 
 export function figures(...entries: [label: string, value: number | string][]): TemplateResult {
@@ -41,64 +80,32 @@ export function figures(...entries: [label: string, value: number | string][]): 
   )}</dl>`;
 }
 
-export function searchBox(onSearch: (text: string) => unknown): TemplateResult {
-  return html`<input type="search" aria-label="Search" placeholder="Name or student number"
+/** Those with no value are left out. */
+export function facts(...entries: [label: string, value: unknown][]): TemplateResult {
+  return html`<dl class="facts">${entries.map(([label, value]) => (value ? html`<dt>${label}</dt><dd>${value}</dd>` : nothing))}</dl>`;
+}
+
+export function searchBox(onSearch: (text: string) => unknown, hint = 'Name or student number'): TemplateResult {
+  return html`<input type="search" aria-label="Search" placeholder=${hint}
     @input=${({ target }: Event) => onSearch((target as HTMLInputElement).value)} />`;
 }
 
-export const actions = (...buttons: unknown[]): TemplateResult =>
-  html`<div class="row">${buttons.filter(Boolean)}</div>`;
-
-export function field(label: string, name: string, type = 'text', value: string | number = ''): TemplateResult {
-  return html`<label>${label}<input name=${name} type=${type} value=${value} required autocomplete="off" /></label>`;
+export function secret(advice: string, text: string): TemplateResult {
+  const copy = async ({ target }: Event): Promise<void> => {
+    const copied = await navigator.clipboard.writeText(text).then(
+      () => 'Copied',
+      () => 'Select the text to copy it',
+    );
+    (target as Element).replaceChildren(copied);
+  };
+  return html`${muted(advice)}<code tabindex="0">${text}</code>${actions(html`<button type="button" @click=${copy}>Copy</button>`)}`;
 }
 
-export const optionalField = (label: string, name: string): TemplateResult =>
-  html`<label>${label}<input name=${name} autocomplete="off" /></label>`;
-
-export const fileField = (label: string, accept: string): TemplateResult =>
-  html`<label>${label}<input name="file" type="file" accept=${accept} required /></label>`;
-
-/** Several boxes under one name. Read them with `ticked`. */
-export function ticks(
-  legend: string,
-  name: string,
-  options: [value: string, text: string][],
-  on: readonly string[] = [],
-): TemplateResult {
-  const setAll =
-    (checked: boolean) =>
-    ({ target }: Event): void => {
-      for (const box of (target as Element).closest('fieldset')?.querySelectorAll('input') ?? []) box.checked = checked;
-    };
-  return html`<fieldset><legend>${legend}</legend>
-    <div class="ticks">${options.map(
-      ([value, text]) =>
-        html`<label class="tick"><input type="checkbox" name=${name} value=${value} ?checked=${on.includes(value)} />${text}</label>`,
-    )}</div>
-    <div class="row">${button('All', setAll(true), 'quiet')}${button('None', setAll(false), 'quiet')}</div></fieldset>`;
-}
-
-export const ticked = (form: FormData, name: string): string[] => form.getAll(name).map(String);
-
-export function choice(label: string, name: string, options: [value: string, text: string][]): TemplateResult {
-  return html`<label>${label}<select name=${name} required>
-    ${options.map(([value, text]) => html`<option value=${value}>${text}</option>`)}</select></label>`;
-}
-
-export const tick = (label: string, name: string): TemplateResult =>
-  html`<label class="tick"><input type="checkbox" name=${name} />${label}</label>`;
-
-export const reasonField = html`<label>Reason, for the audit log
-  <textarea name="reason" rows="3" required minlength="10" maxlength="1000"></textarea></label>`;
-
-export const secret = (advice: string, text: string): TemplateResult =>
-  html`<p class="muted">${advice}</p><code>${text}</code>`;
-
-export function table(headings: string[], rows: unknown[][], whenEmpty: string): TemplateResult {
-  if (rows.length === 0) return html`<p class="muted">${whenEmpty}</p>`;
-  return html`<table>
-    <thead><tr>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr></thead>
+/** A column with no heading holds buttons. */
+export function table(headings: readonly string[], rows: readonly unknown[][], whenEmpty: string): TemplateResult {
+  if (rows.length === 0) return muted(whenEmpty);
+  return html`<div class="wide" tabindex="0" role="group" aria-label="Table"><table>
+    <thead><tr>${headings.map((text) => html`<th scope="col">${text || html`<span class="unseen">Actions</span>`}</th>`)}</tr></thead>
     <tbody>${rows.map((cells) => html`<tr>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`)}</tbody>
-  </table>`;
+  </table></div>`;
 }

@@ -3,32 +3,37 @@ import { keyed } from 'lit/directives/keyed.js';
 import type { Account } from '../../protocol/staff.ts';
 import { baseStyles } from '../components/base-styles.ts';
 import { placeholderStyles } from '../components/placeholder.ts';
-import { button, type Fields, fieldsOf, notice } from './parts.ts';
+import { Refused } from './hub-client.ts';
+import { button, emptyCard, notice, type Tone } from './parts.ts';
+import { type Asking, type Question, questionDialog } from './question.ts';
 import { staffStyles } from './styles.ts';
 
 const refreshMs = 2000;
+const toastMs = 6000;
 
-export interface Question {
-  title: string;
-  confirm: string;
-  /** Drawn again as the fields change. */
-  body(fields: Fields): unknown;
-  /** Whatever it returns, such as a secret, is shown in place of the form. `form` has files and repeated names too. */
-  submit(fields: Fields, form: FormData): Promise<unknown>;
+/** What a screen's parts may have it do. */
+export interface Doer {
+  readonly account: Account;
+  /** A button that opens a question. */
+  asking(text: string, question: () => Question, kind?: string, about?: string): TemplateResult;
+  /** A button that acts at once, and then says so. */
+  doing(text: string, act: () => Promise<unknown>, done: string, kind?: string): TemplateResult;
 }
 
 /** A screen of the console. It loads its data, keeps that fresh while it is visible, and asks in one dialog. */
-export abstract class StaffView<Data> extends LitElement {
-  static override styles: CSSResult[] = [baseStyles, placeholderStyles, staffStyles];
-  static override properties: PropertyDeclarations = { account: { attribute: false }, detail: {} };
+export abstract class StaffView<Data> extends LitElement implements Doer {
+  static override styles: CSSResult[] = [baseStyles, placeholderStyles, ...staffStyles];
+  static override properties: PropertyDeclarations = { account: { attribute: false }, detail: {}, tab: {} };
   declare account: Account;
-  /** What follows the view's name in the address. */
+  /** The address is `#screen/detail/tab`. Another tab keeps the screen, and loads it again. */
   declare detail: string;
+  declare tab: string;
 
   protected data: Data | undefined;
-  protected problem = '';
-  #dialog: { question: Question; fields: Fields; busy?: boolean; problem?: string; outcome?: unknown } | undefined;
-  #timer = 0;
+  protected problem: Error | null = null;
+  #asking: Asking | undefined;
+  #toast: { words: string; tone: Tone } | undefined;
+  #timers = { refresh: 0, toast: 0 };
   #loads = 0;
   #shownLoad = 0;
 
@@ -37,20 +42,25 @@ export abstract class StaffView<Data> extends LitElement {
 
   override connectedCallback(): void {
     super.connectedCallback();
-    void this.refresh();
-    this.#timer = window.setInterval(() => document.hidden || this.refresh(), refreshMs);
+    // A hub that is slower than the refresh is not sent a pile of requests.
+    const isWaiting = (): boolean => this.#loads - this.#shownLoad > 1;
+    this.#timers.refresh = window.setInterval(() => document.hidden || isWaiting() || this.refresh(), refreshMs);
   }
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
-    clearInterval(this.#timer);
+    clearInterval(this.#timers.refresh);
+  }
+
+  protected override willUpdate(changed: Map<PropertyKey, unknown>): void {
+    if (!this.hasUpdated || changed.has('tab')) void this.refresh();
   }
 
   protected async refresh(): Promise<void> {
     const load = ++this.#loads;
     const outcome = await this.load().then(
-      (data) => ({ data, problem: '' }),
-      ({ message }: Error) => ({ problem: message }),
+      (data) => ({ data, problem: null }),
+      (problem: Error) => ({ problem }),
     );
     // Waiting for the very latest would show nothing while the hub is slower than the refresh.
     if (load < this.#shownLoad) return;
@@ -59,53 +69,59 @@ export abstract class StaffView<Data> extends LitElement {
     this.requestUpdate();
   }
 
-  protected async ask(question: Question): Promise<void> {
-    this.#dialog = { question, fields: {} };
+  asking(text: string, question: () => Question, kind = '', about?: string): TemplateResult {
+    return button(text, () => this.#ask(question()), kind, about);
+  }
+
+  doing(text: string, act: () => Promise<unknown>, done: string, kind = ''): TemplateResult {
+    const run = async (): Promise<void> => {
+      await act().then(
+        () => this.#say(done, 'good'),
+        ({ message }: Error) => this.#say(message, 'danger'),
+      );
+      await this.refresh();
+    };
+    return button(text, run, kind);
+  }
+
+  /** The frame says, once for the whole page, that the hub is away. */
+  protected showProblem(problem: Error): unknown {
+    if (this.data === undefined) return emptyCard('alert', 'This cannot be shown', problem.message, 'danger');
+    return problem instanceof Refused && problem.status === 0 ? nothing : notice(problem.message);
+  }
+
+  protected override render(): unknown {
+    const asking = this.#asking;
+    const host = {
+      redraw: () => this.requestUpdate(),
+      answered: async (): Promise<void> => {
+        await this.refresh();
+        if (asking?.question.done) this.#say(asking.question.done, 'good');
+      },
+      closed: (): void => {
+        if (this.#asking === asking) this.#asking = undefined;
+        this.requestUpdate();
+      },
+    };
+    return html`<div class="stack">${this.problem ? this.showProblem(this.problem) : nothing}${this.data === undefined ? nothing : this.show(this.data)}</div>
+      <p class="toast ${this.#toast?.tone}" role="status">${this.#toast?.words ?? nothing}</p>
+      ${keyed(asking, asking ? questionDialog(asking, host) : nothing)}`;
+  }
+
+  async #ask(question: Question): Promise<void> {
+    this.#asking = { question, fields: {}, busy: 0 };
     this.requestUpdate();
     await this.updateComplete;
     this.renderRoot.querySelector('dialog')?.showModal();
   }
 
-  protected confirm(title: string, words: string, confirm: string, act: () => Promise<unknown>): Promise<void> {
-    return this.ask({ title, confirm, body: () => html`<p class="muted">${words}</p>`, submit: act });
-  }
-
-  protected override render(): unknown {
-    return html`<div class="stack">${notice(this.problem)}${this.data === undefined ? nothing : this.show(this.data)}</div>
-      ${keyed(this.#dialog, this.#renderDialog())}`;
-  }
-
-  #renderDialog(): unknown {
-    const dialog = this.#dialog;
-    if (!dialog) return nothing;
-    const { question, fields, busy, problem, outcome } = dialog;
-    const update = (changes: Partial<typeof dialog>): void => {
-      Object.assign(dialog, changes);
+  #say(words: string, tone: Tone): void {
+    const show = (toast?: { words: string; tone: Tone }): void => {
+      this.#toast = toast;
       this.requestUpdate();
     };
-    const close = (): void => {
-      if (this.#dialog === dialog) this.#dialog = undefined;
-      this.requestUpdate();
-    };
-    const submit = async (event: SubmitEvent): Promise<void> => {
-      event.preventDefault();
-      update({ busy: true, problem: '' });
-      try {
-        const outcome = await question.submit(fieldsOf(event.target), new FormData(event.target as HTMLFormElement));
-        await this.refresh();
-        if (outcome) update({ outcome });
-        else close();
-      } catch (error) {
-        update({ busy: false, problem: (error as Error).message });
-      }
-    };
-    const buttons = outcome
-      ? button('Done', close, 'primary')
-      : html`${button('Cancel', close, 'quiet')}<button class="primary" ?disabled=${busy}>${question.confirm}</button>`;
-    return html`<dialog class="card" aria-label=${question.title} @close=${close}>
-      <form class="stack" @submit=${submit} @change=${(event: Event) => update({ fields: fieldsOf(event.currentTarget) })}>
-        <h2>${question.title}</h2>${outcome ?? question.body(fields)}${notice(problem)}
-        <div class="row"><span class="grow"></span>${buttons}</div>
-      </form></dialog>`;
+    clearTimeout(this.#timers.toast);
+    this.#timers.toast = window.setTimeout(show, toastMs);
+    show({ words, tone });
   }
 }

@@ -14,57 +14,6 @@ const { ada, ben, cy } = people;
 const browser = await launchChromium();
 afterAll(() => browser.close());
 
-it('lets an officer import a roster, grant accommodations, open boxes and read the offline code', async () => {
-  const { hub, sitting } = await openCentre();
-  for (const seat of ['A1', 'A10', 'A2', 'Door']) await hub.enrolSeat(seat);
-  const { page, press, go, fill, see, choose } = await openConsole(browser, hub, sessionAs(hub, 'officer').cookie());
-  const roster = 'Student number;Name\n00417;<b>Zoé</b> Specimen\n00418;Yan Sample\n';
-
-  await go('Roster');
-  await see('Nobody is listed yet');
-  await press('Import a roster');
-  await choose('class.csv', `${roster};No Number\n`);
-  await fill({}, 'Import');
-  await see('Nothing was imported', 'roster-refused');
-  expect(hub.records.rosters.idsIn(sitting.id)).toEqual([]);
-  await choose('class.csv', roster);
-  await fill({}, 'Import');
-  await see('Listed already');
-  await press('Done');
-  await page.getByLabel('Search').fill('zoe');
-  await page.getByText('Yan Sample').waitFor({ state: 'detached' });
-  await see('<b>Zoé</b> Specimen');
-  await press('Accommodations');
-  for (const detector of ['Gaze off screen', 'Large movement']) await page.getByLabel(detector).check();
-  await see('Raise no flag for', 'accommodations');
-  await fill({}, 'Save');
-  await see('Gaze off screen, Large movement', 'roster');
-  expect(hub.records.rosters.entries(sitting.id)).toMatchObject([
-    { studentId: '00417', detectorsOff: ['gaze-off-screen', 'movement'] },
-    { studentId: '00418', detectorsOff: [] },
-  ]);
-
-  await go('Check-in');
-  await press('Open boxes');
-  await fill({}, 'Open');
-  await see('No box is ticked', 'open-boxes');
-  await page.getByLabel('Open them as').selectOption('reception');
-  await page.getByLabel('Door').check();
-  await fill({}, 'Open');
-  await see('Reception · Free');
-  await press('Open boxes');
-  await press('All');
-  await fill({}, 'Open');
-  await press('Close boxes');
-  await page.getByLabel('A10').check();
-  await fill({}, 'Close');
-  const open = () => hub.records.openBoxes.all().map(({ seat, desk }) => `${seat} ${desk}`);
-  await eventually(() => expect(open().sort()).toEqual(['A1 seat', 'A2 seat', 'Door reception']));
-  await press('Offline code');
-  await fill({}, 'Show the code');
-  await see(await hub.offlineCode(sitting.id), 'offline-code');
-}, 300_000);
-
 it('shows an invigilator both faces, and lets them admit, name, refer and take over', async () => {
   const centre = await openCheckInCentre();
   const { hub } = centre;
@@ -80,12 +29,12 @@ it('shows an invigilator both faces, and lets them admit, name, refer and take o
   await go('Calls');
   await see('Nobody needs an invigilator', 'calls-empty');
 
-  await go('Check-in');
+  await go('Sittings');
   await first.checkIn(ada);
   await second.checkIn(ben, cy);
   await third.begin({ ...agreed, choice: 'face-covering' });
   await third.ask('call-invigilator', { reason: 'card-unread' }, { crops: [] });
-  await see('2 candidates need an invigilator', 'check-in');
+  await see('2 calls wait for an invigilator', 'check-in');
   await go('See who');
   await eventually(async () => expect(await facesAt('A2')).toEqual(['Face: photo on file', 'Face: at check-in']));
   await see('Face does not match', 'calls');
@@ -117,11 +66,19 @@ it('shows an invigilator both faces, and lets them admit, name, refer and take o
   await officer.go('Open the case');
   await officer.see('Not the person on the photo');
 
+  await press('Record your check', card('A1'));
+  await page.getByLabel('What you found').selectOption('same');
+  await fill({ note: 'Card and face agree' }, 'Record');
+  await card('A1').waitFor({ state: 'detached' });
+  expect(hub.records.cases.counts().referred).toBe(2);
+
   await second.link.submit('withdraw-consent', { attempt: second.id, at: readSeatClock().at });
   await press('Take over');
   await fill({}, 'Take over');
   await eventually(() => expect(hub.waitingCheckIns()).toEqual([]));
   await go('Sittings');
+  await go('Open the room');
+  await page.getByRole('button', { name: /^A3 ·/ }).click();
   await see('Supervised in person', 'seated');
   expect(centre.log).toEqual([]);
 }, 300_000);

@@ -23,7 +23,9 @@ it('takes an officer from a one-time passphrase to a decided case', async () => 
   await go('Accounts');
   await press('Give the clip key');
   await fill({ recoveryKey: hub.records.newRecoveryKey ?? '' }, 'Give');
-  await see('Holds the clip key');
+  await see('Holds the clip key', 'accounts');
+  await go('Cases');
+  await see('There is no case here', 'cases-empty');
 
   await go('Sittings');
   await press('New sitting');
@@ -31,11 +33,12 @@ it('takes an officer from a one-time passphrase to a decided case', async () => 
   await see('do not keep candidates anonymous', 'new-sitting');
   await page.locator('[name=hiding]').selectOption('avatar');
   await fill({ title: 'Contract Law' }, 'Create');
-  await see('Contract Law');
-  await press('Seat a candidate');
-  await fill({ studentId: '00417', name: '<b>Test</b> Candidate' }, 'Seat');
+  await go('Room');
+  await page.getByRole('button', { name: /^A1/ }).click();
+  await press('Admit by hand');
+  await fill({ studentId: '00417', name: '<b>Test</b> Candidate' }, 'Admit');
   seat.keepSending();
-  await see('Monitoring', 'sittings');
+  await see('Sitting 1', 'room-small');
 
   const [flag, mp4] = [sampleFlag(), sampleMp4()];
   seat.link.sendFlag(flag);
@@ -48,6 +51,7 @@ it('takes an officer from a one-time passphrase to a decided case', async () => 
     { verdict: 'confirmed', flags: [{ id, seen: null }] },
   );
   await go('Cases');
+  await see('Confirmed by a proctor', 'cases');
   await go('<b>Test</b> Candidate');
   await see('Sealed', 'case');
   await press('Open plain clip');
@@ -55,10 +59,22 @@ it('takes an officer from a one-time passphrase to a decided case', async () => 
   const duration = () =>
     page.locator('video[aria-label="Plain clip"]').evaluate((video: HTMLVideoElement) => video.duration);
   await eventually(async () => expect(await duration()).toBeCloseTo(2));
+  await page.locator('video[aria-label="Hidden clip"]').evaluate((video: HTMLVideoElement) => {
+    video.currentTime = 1.5;
+  });
+  const plainTime = () =>
+    page.locator('video[aria-label="Plain clip"]').evaluate((video: HTMLVideoElement) => video.currentTime);
+  await eventually(async () => expect(await plainTime()).toBeCloseTo(1.5));
+  await see('play in step', 'case-open');
   await press('Decide');
   await page.locator('[name=decision]').selectOption('cleared');
   await fill({ reason: 'They looked at the wall clock' }, 'Record decision');
   await see('evidence is deleted on');
+
+  await go('Candidates');
+  await see('00417', 'candidates');
+  await page.goto(`${hub.urls.staff}/#case/none`);
+  await see('There is no such case', 'case-missing');
 
   await press('Sign out');
   const first = await hub.records.accounts.add('Test', { name: 'admin', role: 'admin' });
@@ -69,9 +85,10 @@ it('takes an officer from a one-time passphrase to a decided case', async () => 
   await go('Retention');
   await press('Change');
   await fill({ upheldDays: '90' }, 'Save');
-  await see('90 days');
+  await see('90 days', 'retention');
   await go('Boxes');
+  await see('Connected', 'boxes');
   await press('Enrol a box');
   await fill({ seat: 'A2' }, 'Make a token');
-  await see('invigil enrol', 'boxes');
+  await see('invigil enrol', 'box-token');
 }, 300_000);

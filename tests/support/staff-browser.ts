@@ -2,10 +2,16 @@ import { join } from 'node:path';
 import type { Browser, Locator } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
 import type { Hub } from '../../hub/hub.ts';
+import { expectAccessible } from './axe.ts';
+
+const [laptop, desktop] = [
+  { width: 1366, height: 768 },
+  { width: 1920, height: 1080 },
+];
 
 /** The console in a window of its own. A script error or a breach of its policy fails the test. */
 export async function openConsole(browser: Browser, hub: Pick<Hub, 'urls'>, cookie?: string) {
-  const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
+  const page = await browser.newPage({ viewport: laptop });
   const faults: string[] = [];
   page.on('pageerror', ({ message }) => faults.push(message));
   page.on('console', (message) => /Content Security/.test(message.text()) && faults.push(message.text()));
@@ -24,17 +30,23 @@ export async function openConsole(browser: Browser, hub: Pick<Hub, 'urls'>, cook
     go: (name: string) => page.getByRole('link', { name }).first().click(),
     async fill(fields: Record<string, string>, submit: string) {
       for (const [name, value] of Object.entries(fields)) await page.locator(`[name=${name}]`).fill(value);
+      await page.locator('[aria-busy=true]').waitFor({ state: 'detached' });
       await press(submit, page.locator('form'));
     },
     choose: (name: string, content: string | Uint8Array) =>
       page
         .locator('[name=file]')
         .setInputFiles({ name, mimeType: 'application/octet-stream', buffer: Buffer.from(content) }),
-    /** With INVIGIL_SCREENSHOTS set to a folder, `shot` names a screenshot there. */
+    /** With `shot`, the page must pass axe, and is photographed at both sizes if INVIGIL_SCREENSHOTS names a folder. */
     async see(text: string, shot = '', timeout?: number) {
-      await page.getByText(text).first().waitFor({ timeout });
+      await page.getByText(text).filter({ visible: true }).first().waitFor({ timeout });
+      if (!shot) return;
       const folder = process.env.INVIGIL_SCREENSHOTS;
-      if (folder && shot) await page.screenshot({ path: join(folder, `staff-${shot}.png`), fullPage: true });
+      for (const size of folder ? [desktop, laptop] : []) {
+        await page.setViewportSize(size);
+        await page.screenshot({ path: join(folder ?? '', `staff-${shot}-${size.width}.png`) });
+      }
+      await expectAccessible(page);
     },
   };
 }

@@ -1,47 +1,37 @@
 import { html } from 'lit';
-import type { SittingProgress } from '../../../protocol/staff-checkin.ts';
+import type { Sitting } from '../../../protocol/staff.ts';
+import type { PlanView } from '../../../protocol/staff-day.ts';
+import { choice, seatTicks, tickedSeats } from '../fields.ts';
 import { call } from '../hub-client.ts';
-import { choice, notice, seatOrder, ticked, ticks } from '../parts.ts';
-import type { Question } from '../staff-view.ts';
+import { muted, notice } from '../parts.ts';
+import type { Question } from '../question.ts';
 
-const boxTicks = (seats: string[]): unknown =>
-  ticks(
-    'Boxes',
-    'seats',
-    [...seats].sort(seatOrder).map((seat) => [seat, seat]),
-  );
-
-function chosenIn(form: FormData): string[] {
-  const seats = ticked(form, 'seats');
-  if (seats.length === 0) throw new Error('No box is ticked. Tick at least one.');
-  return seats;
-}
-
-export function opening({ id: sitting, title, listed }: SittingProgress, closedSeats: string[]): Question {
+export function opening({ sitting: { id: sitting, title, counts }, closedSeats, assignedSeats }: PlanView): Question {
   return {
     title: `Open boxes for ${title}`,
     confirm: 'Open',
-    body: () => html`${notice(listed === 0 ? 'The roster is empty, so every candidate will need an invigilator.' : '', 'warning')}
+    done: 'Candidates can check in.',
+    body: () => html`${notice(counts.listed === 0 && 'The roster is empty, so every candidate will need an invigilator.', 'warning')}
       ${choice('Open them as', 'desk', [
         ['seat', 'Seats: candidates check in and sit there'],
         ['reception', 'Reception kiosks: they hand out seat codes'],
       ])}
-      ${closedSeats.length > 0 ? boxTicks(closedSeats) : notice('No box is left to open. Close one, or have an admin enrol more.', 'warning')}`,
-    submit: ({ desk }, form) => call('POST', '/check-in/open', { sitting, desk, seats: chosenIn(form) }),
+      ${closedSeats.length > 0 ? seatTicks('Boxes', closedSeats, assignedSeats) : notice('No box is left to open. Close one, or have an admin enrol more.', 'warning')}`,
+    submit: ({ desk }, form) => call('POST', '/check-in/open', { sitting, desk, seats: tickedSeats(form) }),
   };
 }
 
-export function closing({ title }: SittingProgress, openSeats: string[]): Question {
+export function closing({ title }: Sitting, openSeats: string[]): Question {
   return {
     title: `Close boxes for ${title}`,
     confirm: 'Close',
     body: () =>
-      html`<p class="muted">A check-in under way there ends. Whoever is seated sits on.</p>${boxTicks(openSeats)}`,
-    submit: (_, form) => call('POST', '/check-in/close', { seats: chosenIn(form) }),
+      html`${muted('A check-in under way there ends. Whoever is seated sits on.')}${seatTicks('Boxes', openSeats)}`,
+    submit: (_, form) => call('POST', '/check-in/close', { seats: tickedSeats(form) }),
   };
 }
 
-export function showingCode({ id, title }: SittingProgress): Question {
+export function showingCode({ id, title }: Sitting): Question {
   return {
     title: `Offline code for ${title}`,
     confirm: 'Show the code',

@@ -1,32 +1,29 @@
 import { css, html, type TemplateResult } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
 import type { Calls, FacePair, StandIn, WaitingCheckIn } from '../../../protocol/staff-checkin.ts';
-import { placeholder } from '../../components/placeholder.ts';
+import { type LogEntry, titleOf } from '../../../protocol/staff-day.ts';
 import type { Label } from '../../proctor/words.ts';
 import { call } from '../hub-client.ts';
-import { actions, button, linkButton, tag } from '../parts.ts';
-import { type Question, StaffView } from '../staff-view.ts';
-import { admitting, clearing, naming, referring } from './call-questions.ts';
+import { actions, ago, emptyCard, heading, linkButton, tag } from '../parts.ts';
+import type { Question } from '../question.ts';
+import { answering } from '../room/seat-panel.ts';
+import { StaffView } from '../staff-view.ts';
+import { admitting, checkingStandIn, clearing, movingHere, naming, referring } from './call-questions.ts';
 import { facePair, facePairStyles } from './face-pair.ts';
 import { findingsOf, holdLabels, placeOf } from './words.ts';
-
-function since(ms: number): string {
-  const minutes = Math.floor((Date.now() - ms) / 60_000);
-  return minutes < 1 ? 'Just now' : `${minutes} min ago`;
-}
 
 function callCard(pair: FacePair, { text, tone }: Label, lines: string[], buttons: unknown[]): TemplateResult {
   const { person, sinceMs } = pair;
   return html`<article class="card call ${tone}" aria-label=${placeOf(pair)}>${facePair(pair)}
     <div class="about">
-      <div class="row"><h3>${placeOf(pair)}</h3>${tag(text, tone)}<span class="grow"></span><span class="muted">${since(sinceMs)}</span></div>
+      <div class="row"><h3>${placeOf(pair)}</h3>${tag(text, tone)}<span class="grow"></span><span class="muted">${ago(sinceMs)}</span></div>
       <p><strong>${person?.name ?? 'Not named yet'}</strong> <span class="muted">${person?.studentId}</span></p>
       <ul class="muted">${lines.map((line) => html`<li>${line}</li>`)}</ul>
       ${actions(...buttons)}
     </div></article>`;
 }
 
-function group<Pair extends FacePair>(title: string, pairs: Pair[], card: (pair: Pair) => unknown): unknown {
+function group<Pair extends { id: string }>(title: string, pairs: Pair[], card: (pair: Pair) => unknown): unknown {
   return pairs.length > 0 ? html`<h2>${title} · ${pairs.length}</h2>${repeat(pairs, ({ id }) => id, card)}` : '';
 }
 
@@ -36,10 +33,11 @@ export class CallsScreen extends StaffView<Calls> {
     ...StaffView.styles,
     facePairStyles,
     css`
-      .call { display: grid; grid-template-columns: minmax(200px, 320px) minmax(0, 1fr); gap: 20px; border-left: 3px solid var(--tone); }
+      .call { display: grid; grid-template-columns: minmax(160px, 260px) minmax(0, 1fr); gap: 20px; border-left: 3px solid var(--tone); }
+      .call.request { grid-template-columns: 1fr; }
       .call h3 { font-size: 18px; }
       .about { display: flex; flex-direction: column; gap: 6px; overflow-wrap: anywhere; }
-      .about > :last-child { margin-top: auto; padding-top: 6px; }
+      .call:not(.request) .about > :last-child { margin-top: auto; padding-top: 6px; }
     `,
   ];
 
@@ -47,29 +45,30 @@ export class CallsScreen extends StaffView<Calls> {
     return call('GET', '/calls');
   }
 
-  protected show({ waiting, standIns }: Calls): TemplateResult {
-    const quiet = placeholder(
-      'check',
-      'Nobody needs an invigilator',
-      'Held check-ins and possible stand-ins appear here.',
-      'good',
-    );
-    return html`<h1>Calls</h1>
-      ${waiting.length + standIns.length === 0 ? html`<div class="card empty">${quiet}</div>` : ''}
-      ${group('Waiting for you', waiting, (each) => this.#waiting(each))}
+  protected show({ waiting, standIns, requests }: Calls): TemplateResult {
+    const what = "Held check-ins, raised hands, proctors' messages and possible stand-ins appear here.";
+    return html`${heading('Calls', 'Everyone who waits for an invigilator, in every room, the longest wait first.')}
+      ${waiting.length + standIns.length + requests.length === 0 ? emptyCard('check', 'Nobody needs an invigilator', what, 'good') : ''}
+      ${group('Hands and messages', requests, (each) => this.#request(each))}
+      ${group('At check-in', waiting, (each) => this.#waiting(each))}
       ${group('Possible stand-ins', standIns, (each) => this.#standIn(each))}`;
   }
 
   #waiting(waiting: WaitingCheckIn): TemplateResult {
     const { hold, person, provisional, desk } = waiting;
     const offer = (text: string, question: (about: WaitingCheckIn) => Question, kind = ''): TemplateResult =>
-      button(text, () => this.ask(question(waiting)), kind);
+      this.asking(text, () => question(waiting), kind);
     const buttons =
       hold === 'withdrew'
         ? [offer('Take over', clearing, 'primary')]
         : [
+            hold === 'already-seated' &&
+              waiting.seatedAt &&
+              !provisional &&
+              desk === 'seat' &&
+              offer('Move their attempt here', movingHere, 'primary'),
             person
-              ? offer(provisional ? 'Confirm' : 'Admit', admitting, 'primary')
+              ? offer(provisional ? 'Confirm' : 'Admit', admitting, hold === 'already-seated' ? '' : 'primary')
               : offer('Name them', naming, 'primary'),
             desk === 'seat' && (person || provisional) && offer(provisional ? 'Refer' : 'Admit and refer', referring),
             person && offer('Correct the number', naming, 'quiet'),
@@ -79,11 +78,19 @@ export class CallsScreen extends StaffView<Calls> {
   }
 
   #standIn(standIn: StandIn): TemplateResult {
-    const lines = [
-      `${standIn.reason}.`,
-      'Look for yourself, and let them sit on. This stays here until an officer decides or they finish.',
-    ];
+    const lines = [`${standIn.reason}.`, 'Look for yourself, check their card, and let them sit on.'];
     const open = this.account.role === 'officer' && linkButton('Open the case', `#case/${standIn.caseId}`);
-    return callCard(standIn, { text: 'Possible stand-in', tone: 'danger' }, lines, [open]);
+    return callCard(standIn, { text: 'Possible stand-in', tone: 'danger' }, lines, [
+      this.asking('Record your check', () => checkingStandIn(standIn), 'primary'),
+      open,
+    ]);
+  }
+
+  #request(entry: LogEntry): TemplateResult {
+    const { seat, person, text, actor, atMs, kind } = entry;
+    return html`<article class="card call request warning" aria-label="Seat ${seat}"><div class="about">
+      <div class="row"><h3>Seat ${seat}</h3>${tag(titleOf(entry), 'warning')}<span class="grow">${person?.name}</span>
+        <span class="muted">${ago(atMs)}</span>${answering(this, entry)}</div>
+      ${kind === 'hand' ? '' : html`<p class="words">${text} <span class="muted">· ${actor}</span></p>`}</div></article>`;
   }
 }

@@ -1,5 +1,5 @@
 import type { IdentityWatch } from '../../../protocol/checkin.ts';
-import type { CheckInRoom, FacePair, Hold, WaitingCheckIn } from '../../../protocol/staff-checkin.ts';
+import type { FacePair, Hold, WaitingCheckIn } from '../../../protocol/staff-checkin.ts';
 import type { Label } from '../../proctor/words.ts';
 
 const byCard = 'Check their card against their face.';
@@ -68,13 +68,6 @@ export const watchLabels: Record<IdentityWatch, Label> = {
   rechecked: { text: 'Re-checked', tone: 'neutral' },
   'in-person': { text: 'Supervised in person', tone: 'accent' },
   unchecked: { text: 'Not re-checked', tone: 'neutral' },
-};
-
-export const boxLabels: Record<CheckInRoom['open'][number]['state'], Label> = {
-  free: { text: 'Free', tone: 'neutral' },
-  'checking-in': { text: 'Checking in', tone: 'accent' },
-  'needs-invigilator': { text: 'Needs you', tone: 'warning' },
-  taken: { text: 'Seated', tone: 'good' },
 };
 
 export const placeOf = ({ seat, desk = 'seat' }: { seat: string; desk?: WaitingCheckIn['desk'] }): string =>

@@ -1,8 +1,8 @@
 import { html } from 'lit';
 import { uploadBytes } from '../../../protocol/upload-limits.ts';
+import { field, fileField, tick } from '../fields.ts';
 import { call, upload } from '../hub-client.ts';
-import { field, fileField, tick } from '../parts.ts';
-import type { Question } from '../staff-view.ts';
+import type { Question } from '../question.ts';
 
 export const importingPhotos: Question = {
   title: 'Import photos',
@@ -18,7 +18,7 @@ export function removingPhotos(studentId = ''): Question {
     title: "Remove a student's photos",
     confirm: 'Remove for good',
     body: () => html`<p class="muted">Any model that was trained on them is deleted too.</p>
-      ${field('Student number', 'studentId', 'text', studentId)}${tick('Only the pictures kept from check-ins', 'capturesOnly')}`,
+      ${field('Student number', 'studentId', { value: studentId })}${tick('Only the pictures kept from check-ins', 'capturesOnly')}`,
     submit: (fields) => call('POST', '/cohort/removal', { ...fields, capturesOnly: 'capturesOnly' in fields }),
   };
 }

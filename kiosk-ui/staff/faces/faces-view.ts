@@ -1,27 +1,33 @@
 import { css, html, type TemplateResult } from 'lit';
 import type { CohortSurvey, CohortView } from '../../../protocol/staff-checkin.ts';
 import { call, download } from '../hub-client.ts';
-import { actions, button, figures, section, table } from '../parts.ts';
+import { actions, figures, heading, section, table } from '../parts.ts';
+import { confirmation } from '../question.ts';
 import { StaffView } from '../staff-view.ts';
 import { importingPhotos, removingPhotos, training } from './face-questions.ts';
 import { balanceSection, errorRates, jobSection } from './face-sections.ts';
 
 /** The centre's own face database: what it holds, what is wrong with it, and training on it. It shows no face. */
 export class FacesScreen extends StaffView<CohortView> {
-  static override styles = [...StaffView.styles, css`h3 { font-size: 14px; } h3 + table { table-layout: fixed; }`];
+  static override styles = [...StaffView.styles, css`h3 + * table { table-layout: fixed; }`];
 
   protected load(): Promise<CohortView> {
     return call('GET', '/cohort');
   }
 
   protected show({ survey, inUse, job, training: last }: CohortView): TemplateResult {
-    const report = (): unknown =>
-      this.confirm('Training report', 'One page that opens offline. It holds no face or name.', 'Download', () =>
-        download('face-training.html', '/cohort/report'),
-      );
-    return html`<div class="row"><h1>Face database</h1>
-        ${button('Remove photos', () => this.ask(removingPhotos()))}
-        ${button('Import photos', () => this.ask(importingPhotos), 'primary')}</div>
+    const report = confirmation(
+      'Training report',
+      'One page that opens offline. It holds no face or name.',
+      'Download',
+      () => download('face-training.html', '/cohort/report'),
+    );
+    return html`${heading(
+      'Face database',
+      "The centre's own photos, which check-in matches faces with.",
+      this.asking('Remove photos', removingPhotos),
+      this.asking('Import photos', () => importingPhotos, 'primary'),
+    )}
       <section class="card">${figures(
         ['People', survey.people],
         ['Photos', survey.photos],
@@ -33,7 +39,7 @@ export class FacesScreen extends StaffView<CohortView> {
       <div class="pair">${this.#doubts(survey)}${balanceSection(survey)}</div>
       ${section(
         'Training',
-        [last && button('Report', report), button('Train', () => this.ask(training))],
+        [last && this.asking('Report', () => report), this.asking('Train', () => training)],
         last
           ? errorRates(last)
           : html`<p class="muted">Training fits the face check to your own students, and measures its errors for each group.</p>`,
@@ -43,7 +49,7 @@ export class FacesScreen extends StaffView<CohortView> {
   #doubts({ duplicates, mixed }: CohortSurvey): TemplateResult {
     const row = (studentIds: readonly string[], finding: string): unknown[] => [
       `${studentIds.join(' and ')} ${finding}`,
-      actions(...studentIds.map((id) => button(`Remove ${id}`, () => this.ask(removingPhotos(id)), 'quiet'))),
+      actions(...studentIds.map((id) => this.asking(`Remove ${id}`, () => removingPhotos(id), 'quiet'))),
     ];
     const rows = [
       ...duplicates.map(({ studentIds }) => row(studentIds, 'seem to be one person, or twins')),

@@ -1,52 +1,110 @@
-import { html, type TemplateResult } from 'lit';
-import type { RosterView } from '../../../protocol/staff-checkin.ts';
-import { kindTitles } from '../../proctor/words.ts';
+import { html, nothing, type TemplateResult } from 'lit';
+import {
+  type Attendance,
+  type RosterFilter,
+  type RosterView,
+  rosterPageSize,
+} from '../../../protocol/staff-checkin.ts';
+import { kindTitles, type Label } from '../../proctor/words.ts';
 import { call } from '../hub-client.ts';
-import { actions, button, searchBox, section, table, tag } from '../parts.ts';
-import { StaffView } from '../staff-view.ts';
-import { progressFigures } from './progress.ts';
-import { accommodating, importingRoster } from './roster-questions.ts';
+import { actions, button, dotted, emptyCard, labelled, searchBox, table, tabs } from '../parts.ts';
+import { SittingView } from '../sittings/sitting-view.ts';
+import { importingRoster } from './import-question.ts';
+import { admittingByHand, arranging, arrivingLate, assigningSeats, markingAbsent } from './roster-questions.ts';
 
-const photoTags = {
-  photo: tag('On file', 'good'),
-  none: tag('None', 'warning'),
-  declined: tag('Declined matching', 'neutral'),
+type Entry = RosterView['entries'][number];
+
+const filters: [RosterFilter, string][] = [
+  ['all', 'Everyone'],
+  ['absent', 'Not seated'],
+  ['arranged', 'With arrangements'],
+  ['no-photo', 'No photo'],
+];
+const photoWords = { photo: 'On file', none: 'None', declined: 'Declined matching' };
+const attendanceLabels: Record<Attendance, Label> = {
+  expected: { text: 'Expected', tone: 'neutral' },
+  arrived: { text: 'Arrived late', tone: 'accent' },
+  'no-show': { text: 'No-show', tone: 'warning' },
+  seated: { text: 'Seated', tone: 'good' },
+  finished: { text: 'Finished', tone: 'neutral' },
 };
 
-/** Who may sit one sitting, and with which accommodations. */
-export class RosterScreen extends StaffView<RosterView> {
-  #search = '';
+/** Who may sit one sitting, where, with which arrangements, and whether they have come. */
+export class RosterScreen extends SittingView<RosterView> {
+  protected readonly tabName = 'roster';
+  #wanted = { search: '', page: 0 };
 
-  protected load(): Promise<RosterView> {
-    return call(
-      'GET',
-      `/sittings/${encodeURIComponent(this.detail)}/roster?search=${encodeURIComponent(this.#search)}`,
-    );
+  get #supervises(): boolean {
+    return this.account.role !== 'admin' && this.data?.sitting.phase !== 'before';
   }
 
-  protected show({ sitting, entries, found }: RosterView): TemplateResult {
-    const search = (text: string): unknown => {
-      this.#search = text;
+  protected load(): Promise<RosterView> {
+    const { search, page } = this.#wanted;
+    return call('GET', `${this.path}/roster?${new URLSearchParams({ search, page: String(page), filter: this.tab })}`);
+  }
+
+  protected buttons(view: RosterView): unknown[] {
+    const { id, counts } = view.sitting;
+    const stillExpected = counts.listed > counts.seated + counts.finished + counts.noShows;
+    return [
+      this.#supervises && stillExpected && this.asking('Mark no-shows', () => markingAbsent(id)),
+      this.organises && counts.withSeat < counts.listed && this.asking('Assign seats', () => assigningSeats(view)),
+      this.organises &&
+        this.asking('Import a roster', () => importingRoster(view.sitting), counts.listed > 0 ? '' : 'primary'),
+    ];
+  }
+
+  protected content(view: RosterView): TemplateResult {
+    const { sitting, entries, found, page } = view;
+    if (sitting.counts.listed === 0) {
+      return emptyCard(
+        'list',
+        'Nobody is listed yet',
+        'Import the class list as Canvas, Moodle, Blackboard or your student system exports it.',
+      );
+    }
+    const want = (wanted: { search?: string; page: number }): unknown => {
+      Object.assign(this.#wanted, wanted);
       return this.refresh();
     };
-    const rows = entries.map((entry) => [
-      entry.name,
-      entry.studentId,
-      photoTags[entry.onFile],
-      entry.seat ?? html`<span class="muted">${entry.finished ? 'Finished' : 'Not seated'}</span>`,
-      entry.detectorsOff.map((kind) => kindTitles[kind]).join(', '),
-      actions(button('Accommodations', () => this.ask(accommodating(sitting.id, entry)))),
-    ]);
-    const whenEmpty = sitting.listed > 0 ? 'No candidate fits the search.' : 'Nobody is listed yet. Import a roster.';
-    return html`<div class="row"><h1>${sitting.title}</h1>${button('Import a roster', () => this.ask(importingRoster(sitting)), 'primary')}</div>
-      <section class="card">${progressFigures(sitting)}</section>
-      ${section(
-        'Roster',
-        [searchBox(search)],
-        table(['Name', 'Student number', 'Photo', 'Seat', 'No flag for', ''], rows, whenEmpty),
-        found > rows.length
-          ? html`<p class="muted">These are the first ${rows.length} of ${found}. Search for the others.</p>`
-          : '',
-      )}`;
+    const hrefOf = (filter: string): string => `#roster/${sitting.id}/${filter}`;
+    const [first, last] = [page * rosterPageSize + 1, page * rosterPageSize + entries.length];
+    const pager = html`<div class="row compact"><span class="grow muted">${first} to ${last} of ${found.toLocaleString('en-GB')}</span>
+      ${page > 0 ? button('Previous', () => want({ page: page - 1 })) : nothing}
+      ${last < found ? button('Next', () => want({ page: page + 1 })) : nothing}</div>`;
+    return html`<section class="card stack">
+      <div class="row">${tabs(
+        'Show',
+        filters.map(([filter, text]) => [hrefOf(filter), text]),
+        hrefOf(this.tab || 'all'),
+        'pills',
+      )}
+        <span class="grow"></span>${searchBox((search) => want({ search, page: 0 }), 'Name, number or seat')}</div>
+      ${table(
+        ['Name', 'Student number', 'Seat', 'Attendance', 'Arrangements', 'Photo', ''],
+        entries.map((entry) => this.#row(view, entry)),
+        'No candidate fits.',
+      )}${found > 0 ? pager : nothing}</section>`;
+  }
+
+  #row(view: RosterView, entry: Entry): unknown[] {
+    const { name, studentId, seat, seatedAt, attendance, extraMinutes, detectorsOff, onFile } = entry;
+    const { id } = view.sitting;
+    const isAwaited = this.#supervises && attendance !== 'seated' && attendance !== 'finished';
+    const unflagged = detectorsOff.map((kind) => kindTitles[kind].toLowerCase()).join(', ');
+    return [
+      html`<strong>${name}</strong>`,
+      studentId,
+      seatedAt && seat && seatedAt !== seat ? `${seatedAt}, not ${seat}` : (seatedAt ?? seat),
+      labelled(attendanceLabels[attendance]),
+      dotted(extraMinutes > 0 && `+${extraMinutes} min`, unflagged && `No flag for ${unflagged}`),
+      html`<span class="muted">${photoWords[onFile]}</span>`,
+      actions(
+        isAwaited && attendance !== 'arrived' && this.asking('Late', () => arrivingLate(id, entry), 'quiet', name),
+        isAwaited && attendance === 'expected' && this.asking('No-show', () => markingAbsent(id, entry), 'quiet', name),
+        isAwaited && this.asking('Admit', () => admittingByHand(id, view.freeSeats, entry), 'quiet', name),
+        this.organises && this.asking('Arrange', () => arranging(view, entry), '', name),
+      ),
+    ];
   }
 }

@@ -1,8 +1,10 @@
 import { html, type TemplateResult } from 'lit';
-import type { Candidate } from '../../protocol/staff.ts';
-import { call, download } from './hub-client.ts';
-import { actions, button, reasonField, searchBox, table } from './parts.ts';
-import { StaffView } from './staff-view.ts';
+import type { Candidate } from '../../../protocol/staff.ts';
+import { reasonField } from '../fields.ts';
+import { call, download } from '../hub-client.ts';
+import { actions, heading, searchBox, table } from '../parts.ts';
+import { confirmation } from '../question.ts';
+import { StaffView } from '../staff-view.ts';
 
 /** Finds one candidate, to export or erase all that is held about them. */
 export class CandidatesScreen extends StaffView<Candidate[]> {
@@ -22,21 +24,28 @@ export class CandidatesScreen extends StaffView<Candidate[]> {
         download(`candidate-${id}.zip`, `/candidates/${id}/export`, fields);
       const effect = 'Their attempts, cases, clips and pictures are deleted for good. Earlier backups still hold them.';
       return [
-        name,
+        html`<strong>${name}</strong>`,
         studentId,
         actions(
-          button('Export', () =>
-            this.ask({ title: `Export ${name}`, confirm: 'Export', body: () => reasonField, submit }),
+          this.asking(
+            'Export',
+            () => ({ title: `Export ${name}`, confirm: 'Export', body: () => reasonField, submit }),
+            '',
+            name,
           ),
-          button(
+          this.asking(
             'Erase',
-            () => this.confirm(`Erase ${name}`, effect, 'Erase for good', () => call('DELETE', `/candidates/${id}`)),
+            () => ({
+              ...confirmation(`Erase ${name}`, effect, 'Erase for good', () => call('DELETE', `/candidates/${id}`)),
+              grave: true,
+            }),
             'quiet',
+            name,
           ),
         ),
       ];
     });
-    return html`<div class="row"><h1>Candidates</h1>${searchBox(search)}</div>
+    return html`${heading('Candidates', 'Export or erase all that is held about one person. The first 50 who fit are listed.', searchBox(search))}
       <section class="card">${table(['Name', 'Student number', ''], rows, 'No candidate was found.')}</section>`;
   }
 }

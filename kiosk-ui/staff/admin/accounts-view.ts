@@ -1,8 +1,10 @@
 import { html, type TemplateResult } from 'lit';
-import type { Account } from '../../protocol/staff.ts';
-import { call } from './hub-client.ts';
-import { actions, button, choice, field, secret, sentence, table, tag } from './parts.ts';
-import { StaffView } from './staff-view.ts';
+import type { Account } from '../../../protocol/staff.ts';
+import { choice, field, passphraseField } from '../fields.ts';
+import { call } from '../hub-client.ts';
+import { actions, heading, secret, sentence, table, tag } from '../parts.ts';
+import { confirmation, type Question } from '../question.ts';
+import { StaffView } from '../staff-view.ts';
 
 async function oneTime(path: string, body?: unknown): Promise<TemplateResult> {
   const { passphrase } = await call<{ passphrase: string }>('POST', path, body);
@@ -29,7 +31,7 @@ export class AccountsScreen extends StaffView<Account[]> {
       const mayChange = isAdmin && name !== this.account.name;
       const effect = 'They are signed out, and an officer loses the clip key.';
       return [
-        name,
+        html`<strong>${name}</strong>`,
         sentence(role),
         standing(account),
         actions(
@@ -37,47 +39,47 @@ export class AccountsScreen extends StaffView<Account[]> {
             !disabled &&
             !mustChange &&
             !holdsClipKey &&
-            button('Give the clip key', () => this.#share(name)),
+            this.asking('Give the clip key', () => this.#share(name), '', name),
           mayChange &&
-            button(
+            this.asking(
               'Reset passphrase',
-              () => this.confirm(`Reset ${name}`, effect, 'Reset', () => oneTime(`/accounts/${name}/reset`)),
+              () => confirmation(`Reset ${name}`, effect, 'Reset', () => oneTime(`/accounts/${name}/reset`)),
               'quiet',
             ),
           mayChange &&
             !disabled &&
-            button(
+            this.asking(
               'Disable',
-              () => this.confirm(`Disable ${name}`, effect, 'Disable', () => call('DELETE', `/accounts/${name}`)),
+              () => confirmation(`Disable ${name}`, effect, 'Disable', () => call('DELETE', `/accounts/${name}`)),
               'quiet',
             ),
         ),
       ];
     });
-    return html`<div class="row"><h1>Accounts</h1>${isAdmin ? button('Add an account', () => this.#add(), 'primary') : ''}</div>
+    return html`${heading('Accounts', 'Who may use this console, and which officers can open plain clips.', isAdmin && this.asking('Add an account', () => this.#add(), 'primary'))}
       <section class="card">${table(['Name', 'Role', 'Standing', ''], rows, '')}</section>`;
   }
 
-  #add(): unknown {
+  #add(): Question {
     const roles = ['invigilator', 'officer', 'admin'].map((role): [string, string] => [role, sentence(role)]);
-    return this.ask({
+    return {
       title: 'Add an account',
       confirm: 'Add',
       body: () => html`${field('Name, such as a.okafor', 'name')}${choice('Role', 'role', roles)}`,
       submit: (fields) => oneTime('/accounts', fields),
-    });
+    };
   }
 
-  #share(name: string): unknown {
+  #share(name: string): Question {
     const proof = this.account.holdsClipKey
-      ? field('Your passphrase', 'passphrase', 'password')
-      : field("The centre's recovery key", 'recoveryKey', 'password');
-    return this.ask({
+      ? passphraseField()
+      : field("The centre's recovery key", 'recoveryKey', { type: 'password' });
+    return {
       title: `Give ${name} the clip key`,
       confirm: 'Give',
       body: () =>
         html`<p class="muted">With it they can open the plain clip of any case that is with staff.</p>${proof}`,
       submit: (fields) => call('POST', `/accounts/${name}/clip-key`, fields),
-    });
+    };
   }
 }
