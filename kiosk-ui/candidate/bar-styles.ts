@@ -27,7 +27,7 @@ export const barStyles = css`
   dialog button { min-height: 40px; }
   h2 { font-size: 20px; }
   h3 { margin-bottom: 4px; font-size: 15px; }
-  ul { display: grid; gap: 12px; max-height: 50vh; overflow-y: auto; }
+  ul { display: grid; gap: 12px; max-height: 50vh; margin: 0 -10px; padding: 10px; border-radius: 8px; overflow-y: auto; }
   li + li { padding-top: 12px; border-top: 1px solid var(--line); }
   li span { font-size: 13px; }
   li p { white-space: pre-wrap; }

@@ -25,7 +25,7 @@ const stages: { name: keyof Words['stages']; steps: string[] }[] = [
   { name: 'checkIn', steps: ['code', 'card', 'face', 'checking', 'invigilator', 'seat-code'] },
   { name: 'seating', steps: ['seating'] },
   { name: 'calibration', steps: ['dots', 'scoring', 'result'] },
-  { name: 'exam', steps: ['ready'] },
+  { name: 'exam', steps: ['ready', 'finished'] },
 ];
 
 /** The candidate's page. The seat holds the flow and this only shows it, so a reload loses nothing. */

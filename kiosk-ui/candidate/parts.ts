@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { KioskAction, Language, PageView } from '../../protocol/kiosk.ts';
+import { icon } from '../components/icons.ts';
 import type { Message, Words } from './words/en.ts';
 import { wordsIn } from './words/languages.ts';
 
@@ -13,7 +14,9 @@ export interface Stage {
 }
 
 export function picture(jpeg: string | null, description: string, words: Words): TemplateResult {
-  return jpeg ? html`<img alt=${description} src="data:image/jpeg;base64,${jpeg}" />` : html`<p>${words.noPicture}</p>`;
+  return jpeg
+    ? html`<img alt=${description} src="data:image/jpeg;base64,${jpeg}" />`
+    : html`<p>${icon('cameraOff', 32)}${words.noPicture}</p>`;
 }
 
 /** The camera as a mirror, with the outline of what is to be shown. */

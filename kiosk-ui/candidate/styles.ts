@@ -45,6 +45,7 @@ export const kioskStyles = css`
 
   .picture { position: relative; display: grid; place-items: center; aspect-ratio: 4 / 3; overflow: hidden;
     border: 1px solid var(--line); border-radius: 16px; background: var(--surface); color: var(--muted); }
+  .picture p { display: grid; gap: 8px; justify-items: center; }
   .picture img { position: absolute; width: 100%; height: 100%; object-fit: cover; }
   .mirrored img { transform: scaleX(-1); }
   .outline { position: absolute; border: 3px solid var(--tone); box-shadow: 0 0 0 100vmax rgb(0 0 0 / 0.35); }

@@ -3,8 +3,10 @@ import { keepPort, type ToPage } from './ports.ts';
 const pair = crypto.getRandomValues(new Uint32Array(4)).join('-');
 const root = document.documentElement;
 const host = document.createElement('invigil-bar');
-/** A dialog is above all that the page can stack, and as a modal it keeps the keyboard from a covered exam. */
-const layer = document.createElement('dialog');
+/** While it is modal, it keeps the keyboard from a covered exam. */
+const modal = document.createElement('dialog');
+/** A popover is above all that the page can stack, and unlike a dialog it leaves the focus where it is. */
+const layer = document.createElement('div');
 const frame = document.createElement('iframe');
 let place: ToPage = null;
 
@@ -29,22 +31,23 @@ function arrange(): void {
   }
   const { edge, height, fills } = place;
   style(host, 'all: initial; display: contents;');
-  if (!host.isConnected) root.append(host);
+  if (!host.isConnected) {
+    // A dialog that has been taken out of its page is left open, but no longer modal.
+    modal.close();
+    root.append(host);
+  }
   style(
     layer,
     `all: initial; position: fixed; left: 0; ${edge}: 0; width: 100%; height: ${fills ? '100%' : `${height}px`};`,
   );
-  if (layer.matches(fills ? ':modal' : ':popover-open')) return;
+  if (fills ? modal.matches(':modal') : layer.matches(':popover-open')) return;
   if (fills) {
     layer.hidePopover();
-    layer.showModal();
+    modal.showModal();
     frame.focus();
   } else {
-    layer.close();
-    // A dialog that is shown takes the focus, unless there is nothing in it to take it.
-    layer.inert = !host.matches(':focus-within');
+    modal.close();
     layer.showPopover();
-    layer.inert = false;
   }
 }
 
@@ -53,11 +56,13 @@ frame.title = 'Invigil';
 // A frame is see-through only while its colour scheme is its page's.
 style(frame, 'display: block; width: 100%; height: 100%; border: 0; color-scheme: dark;');
 layer.popover = 'manual';
-layer.setAttribute('closedby', 'none');
-layer.setAttribute('aria-label', 'Invigil');
-layer.addEventListener('close', arrange);
 layer.append(frame);
-host.attachShadow({ mode: 'closed' }).append(layer);
+style(modal, 'all: initial; position: fixed;');
+modal.setAttribute('closedby', 'none');
+modal.setAttribute('aria-label', 'Invigil');
+modal.addEventListener('close', arrange);
+modal.append(layer);
+host.attachShadow({ mode: 'closed' }).append(modal);
 
 // Sites that redraw their whole document would otherwise drop the bar.
 new MutationObserver(() => place && !host.isConnected && arrange()).observe(root, { childList: true });

@@ -38,8 +38,8 @@ export class SeatBrowser {
     const url = link ?? chrome.runtime.getURL('waiting.html');
     const tabs = await chrome.tabs.query({});
     const own = tabs.find(({ id }) => this.isKiosk(id));
-    // With no window yet, the browser is still starting.
-    if (tabs.length === 0 || (own && link === this.#session.link)) return;
+    // With no tab yet, the browser is still starting. The address is checked, as "back" can leave the kiosk.
+    if (tabs.length === 0 || (own?.pendingUrl ?? own?.url) === url) return;
     const tab = own ?? tabs.find(({ url, pendingUrl }) => BLANK.test(pendingUrl ?? url ?? ''));
     const active = !own && !this.holdsExam;
     const shown = await (tab?.id ? chrome.tabs.update(tab.id, { url }) : chrome.tabs.create({ url, active }));

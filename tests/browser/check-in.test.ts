@@ -1,16 +1,25 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Browser, Page } from 'playwright-core';
-import { afterAll, beforeAll, describe, expect, it, type TestContext } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, type TestContext, vi } from 'vitest';
+import { liveClock } from '../../agent/capture/live.ts';
 import type { AgentConfigFile } from '../../agent/config.ts';
 import { launchChromium } from '../support/browser.ts';
 import { eventually, type RunningProgram } from '../support/running-command.ts';
-import { heading, openKiosk, pictureWidth } from '../support/running-kiosk.ts';
+import { heading, openKiosk, pictureWidth, press } from '../support/running-kiosk.ts';
 import { specimen, startSeatAndHub } from '../support/running-seat.ts';
+import { ScriptedCamera } from '../support/scripted-camera.ts';
+import { sampleFlag } from '../support/test-centre.ts';
+
+vi.mock('../../agent/supervisor.ts', async (real) => ({
+  ...(await real()),
+  Supervisor: (await import('../support/scripted-camera.ts')).ScriptedCamera,
+}));
 
 type Drawn = Partial<Extract<AgentConfigFile['input'], { kind: 'rehearsal' }>>;
 /** Face matching tells these two drawn looks apart. */
 const [CANDIDATE, STAND_IN] = [2, 3];
+const SITE = { url: 'http://localhost/quiz' };
 const WAITING = 'An invigilator will admit you';
 
 let browser: Browser;
@@ -21,10 +30,9 @@ afterAll(() => browser.close());
 
 const drawn = (changes: Drawn) =>
   ({ input: { kind: 'rehearsal', part: 'honest', look: CANDIDATE, ...changes } }) as const;
-const press = (page: Page, name: string) => page.getByRole('button', { name, disabled: false }).click();
 
-async function arrive(context: TestContext, changes: Drawn, { photo = true } = {}) {
-  const seat = await startSeatAndHub(context, drawn(changes));
+async function arrive(context: TestContext, changes: Drawn, { photo = true, inProcess = true } = {}) {
+  const seat = await startSeatAndHub(context, drawn(changes), { inProcess, plan: { site: SITE } });
   await seat.openCheckIn(photo ? CANDIDATE : undefined);
   const { page, complaints } = await openKiosk(browser, await seat.agent.kioskLink());
   context.onTestFinished(async () => {
@@ -44,12 +52,14 @@ async function scan(page: Page, text: string) {
 /** A swamped machine can cost a drawn candidate their first try, as it could a real one. */
 async function faceCheck(page: Page, button = 'Start face check') {
   for (const title of ['Check your face', 'face check again']) {
-    await page.locator('header').waitFor();
     if (title === 'Check your face') await heading(page, title);
     else if (!(await page.getByRole('heading', { name: title }).isVisible())) return;
     if (button !== 'Start face check') await page.getByText('I need another way').click();
+    const header = await page.locator('header').elementHandle();
     await press(page, button);
-    await page.getByRole('progressbar').waitFor();
+    // The challenge takes the whole page.
+    await header?.waitForElementState('hidden');
+    await page.locator('header').waitFor();
   }
 }
 
@@ -69,11 +79,15 @@ function plainTraces({ folder, output }: RunningProgram & { folder: string }, ..
   return marks.filter((mark) => [...texts, output.stderr].some((text) => text.includes(mark)));
 }
 
-// One at a time, since each plays a candidate in real time.
+// The first plays a candidate to the real camera process. The fallbacks differ only in what lies above it.
 describe('check-in', { timeout: 400_000 }, () => {
   it('admits on the card and its portrait, and takes a stand-in to staff with the plain clip', async (context) => {
     const standIn = { look: STAND_IN, afterSeconds: 18 };
-    const seat = await arrive(context, { part: 'steps-out', card: specimen, standIn }, { photo: false });
+    const seat = await arrive(
+      context,
+      { part: 'steps-out', card: specimen, standIn },
+      { photo: false, inProcess: false },
+    );
     const { page, hub } = seat;
     expect(seat.worker()).toBeUndefined();
     await page.getByRole('checkbox').check();
@@ -132,7 +146,7 @@ describe('check-in', { timeout: 400_000 }, () => {
   });
 
   it('leaves a failed challenge to an invigilator, and lets the candidate withdraw later', async (context) => {
-    const seat = await arrive(context, { card: specimen, followsCues: false, part: 'second-screen' });
+    const seat = await arrive(context, { card: specimen, followsCues: false });
     const { page, hub } = seat;
     await press(page, 'I agree');
     await faceCheck(page);
@@ -144,12 +158,13 @@ describe('check-in', { timeout: 400_000 }, () => {
       reference: { role: 'on-file' },
       shown: { role: 'check-in' },
     });
-    await eventually(() => seat.worker() === undefined);
+    await eventually(() => ScriptedCamera.running.size === 0);
     hub().admitCheckIn(held.id);
 
     await heading(page, 'Get comfortable');
     await seat.shown('monitoring');
-    await page.getByText('Withdraw from the face checks').click();
+    await press(page, 'More');
+    await press(page, 'Withdraw from the face checks');
     await press(page, 'Withdraw my consent');
     await page.getByText('Supervised in person').waitFor();
     expect(await seat.waiting()).toMatchObject({ hold: 'withdrew', shown: null });
@@ -158,7 +173,7 @@ describe('check-in', { timeout: 400_000 }, () => {
   });
 
   it('supervises in person one who declines or covers their face, and helps one who asks', async (context) => {
-    const seat = await arrive(context, { card: specimen, part: 'second-screen' });
+    const seat = await arrive(context, { card: specimen });
     const { page, hub } = seat;
     await press(page, 'I have a seat code');
     await press(page, 'Ask an invigilator');
@@ -176,22 +191,14 @@ describe('check-in', { timeout: 400_000 }, () => {
     expect(declined).toMatchObject({ hold: 'in-person', consent: 'declined', shown: null });
     hub().admitCheckIn(declined.id);
     await page.getByText('Supervised in person').waitFor();
-    // They read from a second screen from 10 to 16 s into their part.
-    const { status } = await seat.shown('monitoring');
-    await eventually(() => {
-      const { analysed = 0, dropped = 0 } = hub().attempts()[0].status ?? {};
-      return analysed + dropped > (status?.analysed ?? 0) + 150;
-    });
-    expect(
-      hub()
-        .records.flags.inSitting(seat.sitting)
-        .filter(({ reported }) => reported.kind !== 'camera-fault'),
-    ).toEqual([]);
+    await seat.shown('monitoring');
+    const detectorsOff = expect.arrayContaining(['gaze-off-screen', 'head-turned', 'absent']);
+    expect([...ScriptedCamera.running]).toMatchObject([{ job: { crops: false, rules: { detectorsOff } } }]);
     expect(hub().records.database.prepare('SELECT count(*) FROM rechecks').pluck().get()).toBe(0);
   });
 
   it('admits on the sitting’s code while the hub is down, through a restart, and is checked afterwards', async (context) => {
-    const seat = await arrive(context, { part: 'second-screen' });
+    const seat = await arrive(context, {});
     const { page } = seat;
     const code = await seat.hub().offlineCode(seat.sitting);
     await seat.hub().close();
@@ -206,8 +213,14 @@ describe('check-in', { timeout: 400_000 }, () => {
       if (typed !== code) await page.getByText('not this sitting’s code').waitFor();
     }
     await eventually(() => seat.agent.output.stderr.includes('State: monitoring'));
-    // The first glance is from 10 to 16 s into the part. Stopping ends its flag and makes its clips.
-    await eventually(() => readFileSync(join(seat.agent.folder, 'outbox.sqlite-wal')).includes('gaze-off-screen'));
+    await page.getByText('I cannot do the calibration').click();
+    await press(page, 'Go on without');
+    await press(page, 'Continue');
+    await page.getByRole('button', { name: 'Open the exam', disabled: false }).waitFor();
+    const [camera] = ScriptedCamera.running;
+    camera.flags.push(sampleFlag({ start: liveClock() }));
+    // Stopping ends the flag and makes its clips.
+    await eventually(() => camera.flags.length === 0);
     await seat.agent.ctrlC();
     expect(plainTraces(seat.agent, code, code.replaceAll('-', ''))).toEqual([]);
 

@@ -52,7 +52,7 @@ describe.concurrent('the kiosk', { timeout: 300_000 }, () => {
     expect(drawn.y / SCREEN.height).toBeCloseTo(dotAt(drawn.dot).y, 2);
 
     await page.getByRole('heading', { name: /Calibration is|try once more|interrupted/ }).waitFor();
-    expect(await page.getByRole('heading').innerText()).toBe('Calibration is good');
+    expect(await page.locator('h1').innerText()).toBe('Calibration is good');
     await pressByKeyboard(page, 'Continue');
     await heading(page, 'You are ready');
     expect(await pictureWidth(page)).toBe(320);

@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { AgentConfigFile } from '../../agent/config.ts';
-import { startHub } from '../../hub/hub.ts';
+import { startAgent } from '../../agent/agent.ts';
+import { type AgentConfigFile, readConfig } from '../../agent/config.ts';
+import { type SittingOptions, startHub } from '../../hub/hub.ts';
 import type { StoredFlag } from '../../protocol/staff.ts';
 import { looks } from '../../rehearsal/looks.ts';
 import { drawPhoto } from '../../rehearsal/photo.ts';
@@ -11,10 +12,21 @@ import { keyHolder, passphrase } from './staff-client.ts';
 
 export const specimen = { studentId: '20270142', name: 'Specimen Candidate' };
 
-/** A real hub and one `invigil agent`, with nobody seated yet. Both end with the test. */
+/** The agent in the test's own process, where `vi.mock` can give it a `ScriptedCamera`. */
+async function startHere(config: string): Promise<RunningProgram> {
+  const output = { stdout: '', stderr: '' };
+  const log = (line: string) => void (output.stderr += `${line}\n`);
+  const agent = await startAgent(await readConfig(config), { log, signal: new AbortController().signal });
+  let stopped: Promise<number> | undefined;
+  const ctrlC = () => (stopped ??= agent.stop().then(() => 0));
+  return { pid: process.pid, output, status: Promise.resolve(0), printed: async () => agent.kioskLink, ctrlC };
+}
+
+/** A real hub and one agent, with nobody seated yet. Both end with the test. */
 export async function startSeatAndHub(
   { onTestFinished }: { onTestFinished(cleanUp: () => Promise<void>): void },
   settings: AgentConfigFile,
+  { inProcess = false, plan = {} as Partial<SittingOptions> } = {},
 ) {
   const folder = mkdtempSync(join(tmpdir(), 'invigil-seat-'));
   const hubOptions = { directory: join(folder, 'hub'), host: '127.0.0.1', ports: { seats: 0, feed: 0, proctors: 0 } };
@@ -31,13 +43,15 @@ export async function startSeatAndHub(
     mkdirSync(join(folder, name, 'tmp'), { recursive: true });
     if (!existsSync(credentials)) writeFileSync(credentials, JSON.stringify(await hub.enrolSeat(name)));
     writeFileSync(config, JSON.stringify({ credentials, screen: { widthCm: 31, heightCm: 17.4 }, ...settings }));
-    const agent = startInvigil(['agent', '--config', config], { TMPDIR: join(folder, name, 'tmp') });
+    const agent = inProcess
+      ? await startHere(config)
+      : startInvigil(['agent', '--config', config], { TMPDIR: join(folder, name, 'tmp') });
     agents.push(agent);
     return { ...agent, folder: join(folder, name), kioskLink: () => agent.printed(/(http\S+)\n/) };
   }
   const agent = await startBox('A1', settings);
   const { newRecoveryKey } = hub.records;
-  const sitting = hub.createSitting({ title: 'Test' }).id;
+  const sitting = hub.createSitting({ title: 'Test', ...plan }).id;
   return {
     agent,
     sitting,

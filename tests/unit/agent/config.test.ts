@@ -27,6 +27,7 @@ it('fills in defaults, and takes paths from the file’s folder', async () => {
     input: { kind: 'camera', device: '0' },
     liveFps: 2,
     kioskPort: 0,
+    language: 'en',
   });
   expect((await read({ credentials: 'seat.json' })).directory).toBe(folder);
   const { input } = await read({ ...least, input: { kind: 'video', path: 'a.mp4' } });

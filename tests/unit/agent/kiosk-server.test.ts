@@ -1,8 +1,11 @@
 import { once } from 'node:events';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { type IncomingMessage, request } from 'node:http';
+import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { type KioskServer, serveKiosk } from '../../../agent/kiosk/server.ts';
 import type { KioskAction, KioskView } from '../../../protocol/kiosk.ts';
+import { scratchFolder } from '../../support/test-centre.ts';
 
 const actions: KioskAction[] = [];
 const pages = new Set<() => void>();
@@ -77,4 +80,20 @@ it('names a port that is taken, and has a new token on each start', async () => 
   const next = await serveKiosk(kiosk, 0);
   await next.close();
   expect(new URL(next.link).hash).not.toBe(link.hash);
+});
+
+it('keeps its link in a file that other users cannot read, for as long as it serves', async () => {
+  const file = join(scratchFolder(), 'kiosk-link');
+  const next = await serveKiosk(kiosk, 0, file);
+  expect([readFileSync(file, 'utf8'), statSync(file).mode & 0o027]).toEqual([`${next.link}\n`, 0]);
+  await next.close();
+  expect(existsSync(file)).toBe(false);
+  await expect(serveKiosk(kiosk, 0, join(file, 'nowhere'))).rejects.toThrow('Check "kioskLinkFile"');
+});
+
+it('lets an extension act, but only with the token', async () => {
+  const [extension, hand] = [{ Origin: `chrome-extension://${'a'.repeat(32)}` }, '{"type":"hand","raised":true}'];
+  expect(await statusOf('/api/bar', extension)).toBe(401);
+  expect(await statusOf('/api/actions', extension, hand)).toBe(401);
+  expect(await statusOf(`/api/actions?token=${token}`, extension, hand)).toBe(204);
 });

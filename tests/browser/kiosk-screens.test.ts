@@ -1,0 +1,81 @@
+import { randomUUID } from 'node:crypto';
+import { expect, it, onTestFinished } from 'vitest';
+import { serveKiosk } from '../../agent/kiosk/server.ts';
+import type { ExamView, PageView } from '../../protocol/kiosk.ts';
+import { expectAccessible } from '../support/axe.ts';
+import { launchChromium } from '../support/browser.ts';
+import { eventually } from '../support/running-command.ts';
+import { openKiosk, SCREEN, screenshot } from '../support/running-kiosk.ts';
+import { picturesOf } from '../support/scripted-camera.ts';
+import { avatarFrame } from '../support/test-centre.ts';
+
+const title = 'Statistics 101';
+const plainPicture = (await picturesOf(2)).plainJpeg.toString('base64');
+const said = (text: string, to: 'room' | 'candidate') => ({ id: randomUUID(), at: 1_800_000_000, text, to });
+const exam: ExamView = {
+  ...{ attempt: randomUUID(), title, identity: 'rechecked', monitoring: true, hubAway: false, handRaised: false },
+  ...{ cover: null, canResume: false, canCalibrate: false, secondsToStart: 0, secondsLeft: 5025 },
+  ...{ url: 'http://localhost/', canOpen: true, entered: false, openedAt: null, siteDown: false },
+  ...{ quizPassword: 'median-42', materials: ['calculator', 'drink'], paperAllowed: true, unread: 0 },
+  messages: [said('Question 3 should read “median”.', 'room'), said('<b>Ten</b> more minutes for you.', 'candidate')],
+};
+const avatarPicture = avatarFrame().jpeg.toString('base64');
+const ready = { step: 'ready', grade: 'good', identity: 'rechecked', clipsShowEyes: false, avatarPicture, exam };
+const seating = { step: 'seating', advice: 'well-seated', canStart: true, setback: null, plainPicture };
+const faults = { monitoring: false, hubAway: true, siteDown: true, entered: true, secondsLeft: 0, handRaised: true };
+
+/** `panel` counts the bar's buttons that open one. */
+const screens: Record<string, object & { panel?: number }> = {
+  vacant: { step: 'vacant' },
+  notice: { step: 'notice', title, atReception: false, captureDays: 30, clipsShowEyes: true },
+  code: { step: 'code', entry: 'refused', hubAway: false },
+  card: { step: 'card', advice: 'no-card', entry: 'refused', hubAway: false, plainPicture },
+  face: { step: 'face', advice: 'well-seated', canStart: true, again: false, plainPicture },
+  challenge: { step: 'challenge', method: 'turn-and-look', cue: 'look-left', done: 2, count: 5 },
+  invigilator: { step: 'invigilator', inPerson: false, hubAway: true, admission: { needsId: true, entry: 'refused' } },
+  'seat-code': { step: 'seat-code', code: '7KQ-2MD', minutes: 15 },
+  seating: { ...seating, exam: { ...exam, canOpen: false, quizPassword: null, secondsToStart: 310 } },
+  'no-camera': { ...seating, advice: 'no-camera', canStart: false, plainPicture: null, exam: { ...exam, ...faults } },
+  result: { step: 'result', grade: 'good', errorCm: 2.14, exam },
+  ready: { ...ready, exam: { ...exam, unread: 1 } },
+  faults: { ...ready, grade: 'head-pose', avatarPicture: null, exam: { ...exam, ...faults } },
+  messages: { ...ready, panel: 0 },
+  more: { ...ready, panel: 1 },
+  finish: { ...ready, panel: 2 },
+  stranded: { ...ready, exam: { ...exam, cover: 'room', hubAway: true, canResume: true, quizPassword: null } },
+  recheck: { ...ready, exam: { ...exam, cover: 'recheck', quizPassword: null } },
+  finished: { step: 'finished' },
+};
+
+it('fits each screen on a small display in both languages, and passes axe', { timeout: 300_000 }, async () => {
+  let view = { step: 'vacant', language: 'en', exam: null } as PageView;
+  let show = () => {};
+  const subscribe = (onChange: () => void) => {
+    show = onChange;
+    return () => {};
+  };
+  const server = await serveKiosk({ view: () => view, bar: () => view, act: () => true, subscribe }, 0);
+  const browser = await launchChromium();
+  onTestFinished(async () => void (await Promise.all([browser.close(), server.close()])));
+  const { page, complaints } = await openKiosk(browser, server.link);
+  const tooLarge = [];
+  for (const [name, screen] of Object.entries(screens)) {
+    const headings = [];
+    for (const language of ['fr', 'en']) {
+      view = { exam: null, vacated: false, hasExtension: false, ...screen, language } as PageView;
+      await eventually(async () => {
+        show();
+        return (await page.locator('html').getAttribute('lang')) === language;
+      });
+      if (screen.panel !== undefined) await page.locator('[aria-haspopup]').nth(screen.panel).press('Enter');
+      headings.push(await page.locator('h1').innerText());
+      const [width, height] = await page.locator('html').evaluate((root) => [root.scrollWidth, root.scrollHeight]);
+      if (width > SCREEN.width || height > SCREEN.height) tooLarge.push(`${name}, ${language}: ${width}×${height}`);
+      if (language === 'en') await expectAccessible(page);
+      await screenshot(page, `${name}-${language}`);
+      if (screen.panel !== undefined) await page.keyboard.press('Escape');
+    }
+    expect(headings[0]).not.toBe(headings[1]);
+  }
+  expect([tooLarge, complaints]).toEqual([[], []]);
+});
