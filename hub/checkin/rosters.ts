@@ -40,20 +40,20 @@ export class RosterStore {
     const outcome: RosterImport = { added: 0, kept: 0, removed: 0, renamed: [] };
     for (const { studentId, name, group = null, photo = null } of people) {
       const was = known.get(idKey(studentId));
-      const { id } = this.#candidates.save({
-        studentId: was?.studentId ?? studentId,
-        name: name || was?.name || noName,
-      });
+      const details = { studentId: was?.studentId ?? studentId, name: name || was?.name || noName };
+      const { id } = was?.name === details.name ? was : this.#candidates.save(details);
       if (was && name && ![name, noName].includes(was.name)) outcome.renamed.push(was.studentId);
       if (was && name && name !== was.name) relist.run(id);
-      if (group || photo) enrol.run(id, group, photo);
-      list.run(sitting, id);
+      if ((group && group !== was?.group) || (photo && photo !== was?.photo)) enrol.run(id, group, photo);
+      if (!before.has(id)) list.run(sitting, id);
       outcome[before.delete(id) ? 'kept' : 'added']++;
     }
-    if (!replace) return outcome;
     const remove = this.#database.prepare('DELETE FROM rosters WHERE sitting = ? AND candidate = ?');
-    for (const id of before) remove.run(sitting, id);
-    return { ...outcome, removed: before.size };
+    if (replace) for (const id of before) remove.run(sitting, id);
+    const stillKnown =
+      'UPDATE candidates SET seen_ms = ? WHERE id IN (SELECT candidate FROM rosters WHERE sitting = ?)';
+    if (outcome.added > 0) this.#database.prepare(stillKnown).run(Date.now(), sitting);
+    return { ...outcome, removed: replace ? before.size : 0 };
   }
 
   /** By name. */

@@ -41,8 +41,13 @@ export const reasonField = area('Reason, for the audit log', 'reason', { min: 10
 export const passphraseField = (label = 'Your passphrase', name = 'passphrase'): TemplateResult =>
   field(label, name, { type: 'password', autocomplete: 'current-password' });
 
+/** A browser reports no change when the same file, since mended, is chosen again. */
+function forgetFile({ target }: Event): void {
+  (target as HTMLInputElement).value = '';
+}
+
 export const fileField = (label: string, accept: string): TemplateResult =>
-  html`<label>${label}<input name="file" type="file" accept=${accept} required /></label>`;
+  html`<label>${label}<input name="file" type="file" accept=${accept} required @click=${forgetFile} /></label>`;
 
 export function choice(
   label: string,

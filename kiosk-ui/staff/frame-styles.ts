@@ -24,6 +24,8 @@ export const frameStyles = css`
   .skip { position: fixed; z-index: 3; top: 8px; left: 8px; }
   .skip:not(:focus) { translate: 0 -200%; }
   main { padding: 20px 24px 32px; }
+  /* A room that can no longer be seen must not look green. */
+  main.stale { filter: grayscale(1); }
   main:focus-visible { outline: none; }
   .gate { width: min(400px, 92vw); margin: 16vh auto 0; padding: 28px; }
   .away { position: sticky; z-index: 2; top: 0; }

@@ -108,7 +108,7 @@ class StaffConsole extends StaffView<Overview | null> {
         <p class="who"><strong>${account.name}</strong><br /><span class="muted">${sentence(account.role)}</span></p>
         ${this.asking('Change passphrase', () => changingPassphrase, 'quiet')}
         ${button('Sign out', () => call('DELETE', '/session').finally(() => this.refresh()), 'quiet')}</nav>
-      <main class="stack" tabindex="-1">${warnings(overview, screen.name)}${Object.assign(this.#shown.element, { account, detail, tab })}</main></div>`;
+      <main class="stack ${this.problem ? 'stale' : ''}" tabindex="-1">${warnings(overview, screen.name)}${Object.assign(this.#shown.element, { account, detail, tab })}</main></div>`;
   }
 
   #gate({ title, confirm, body, submit }: Question): TemplateResult {

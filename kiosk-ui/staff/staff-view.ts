@@ -44,7 +44,10 @@ export abstract class StaffView<Data> extends LitElement implements Doer {
     super.connectedCallback();
     // A hub that is slower than the refresh is not sent a pile of requests.
     const isWaiting = (): boolean => this.#loads - this.#shownLoad > 1;
-    this.#timers.refresh = window.setInterval(() => document.hidden || isWaiting() || this.refresh(), refreshMs);
+    this.#timers.refresh = window.setInterval(
+      () => document.hidden || isWaiting() || this.isCostly() || this.refresh(),
+      refreshMs,
+    );
   }
 
   override disconnectedCallback(): void {
@@ -82,6 +85,11 @@ export abstract class StaffView<Data> extends LitElement implements Doer {
       await this.refresh();
     };
     return button(text, run, kind);
+  }
+
+  /** While true, the screen loads only after the user acts, to spare a hub that has rooms to watch. */
+  protected isCostly(): boolean {
+    return false;
   }
 
   /** The frame says, once for the whole page, that the hub is away. */

@@ -99,7 +99,7 @@ const controls = css`
   fieldset { min-width: 0; margin: 0; padding: 0; border: 0; }
   fieldset button { min-height: 28px; padding: 0 12px 0 0; }
   legend { padding: 0; font-weight: 500; }
-  .ticks { display: grid; grid-template-columns: repeat(auto-fill, minmax(135px, 1fr)); gap: 4px 8px; max-height: 240px; padding: 6px 0 6px 4px; overflow: auto; }
+  .ticks { display: grid; grid-template-columns: repeat(auto-fill, minmax(135px, 1fr)); gap: 4px 8px; max-height: 240px; margin-left: -4px; padding: 6px 0 6px 4px; overflow: auto; }
   .ticks.short { grid-template-columns: repeat(auto-fill, minmax(72px, 1fr)); }
   .fields { display: grid; grid-template-columns: repeat(auto-fit, minmax(150px, 1fr)); gap: 12px; }
   .mapping { grid-template-columns: repeat(auto-fit, minmax(180px, 1fr)); padding-top: 8px; font-size: 13px; }

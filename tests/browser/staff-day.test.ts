@@ -62,6 +62,7 @@ it('lets an officer run a sitting of 200 from roster to report', async () => {
     await see(words, `${tab.toLowerCase()}-empty`);
   }
 
+  const boxes = await plugIn(hub, [...seatNames('ABCDEFGHJK', 20), 'S1', 'S2']);
   const people = classOf(200).with(0, { studentId: '00040100', name: awkward });
   const lines = people.map(
     ({ studentId, name }, at) => `"${name.replaceAll('"', '""')}";${at + 1};${studentId};${at % 2 ? 'North' : 'South'}`,
@@ -81,13 +82,6 @@ it('lets an officer run a sitting of 200 from roster to report', async () => {
   await see('The roster is imported');
   await press('Done');
 
-  const boxes = await plugIn(hub, [...seatNames('ABCDEFGHJK', 20), 'S1', 'S2']);
-  await eventually(async () =>
-    expect(
-      (await (await page.request.get(`${hub.urls.staff}/api/sittings/${sitting}/roster`)).json()).enrolledSeats,
-    ).toHaveLength(202),
-  );
-  await page.reload();
   await press('Assign seats');
   await see('200 candidates have no seat', 'assign');
   await fill({}, 'Assign');
@@ -187,7 +181,7 @@ it('lets an officer run a sitting of 200 from roster to report', async () => {
   await press('End the break', panel('A1'));
   await eventually(() => expect(exam('A1')?.pause).toBeNull());
   await press('Close');
-  await press('Lower the hand');
+  await press('Lower');
   await eventually(() => expect(exam('E9')?.handRaised).toBe(false));
   await tile('D5').click();
   await press('Late arrival');

@@ -27,7 +27,13 @@ describe('assignments', () => {
     const { link } = openLink(await hub.enrolSeat('A1'));
     const rules = { hiding: 'blur', paperAllowed: true, detectorsOff: ['movement'] };
     expect(await once(link, 'assignment')).toEqual([
-      { attempt: attempt.id, rules, identity: 'unchecked', clipKey: hub.records.sealingKeys.clipKey },
+      {
+        attempt: attempt.id,
+        rules,
+        identity: 'unchecked',
+        clipKey: hub.records.sealingKeys.clipKey,
+        exam: expect.objectContaining({ title: sitting.title }),
+      },
     ]);
     expect(() => hub.seatCandidate({ sitting: sitting.id, seat: 'A1' })).toThrow(/occupied/);
     hub.finishAttempt('A1');

@@ -28,6 +28,10 @@ export class ReportsScreen extends SittingView<ReportView & { kind: ReportKind }
     return { ...(await call<ReportView>('GET', this.#address(kind))), kind };
   }
 
+  protected override isCostly(): boolean {
+    return this.hasLongRoster;
+  }
+
   protected buttons({ sitting, kind }: ReportView & { kind: ReportKind }): unknown[] {
     const save = (): Promise<void> => download(`${sitting.title} ${kind}.csv`, this.#address(kind));
     return [button('Print', () => print()), this.doing('Download CSV', save, 'The report is downloaded.', 'primary')];

@@ -46,9 +46,9 @@ export class RoomScreen extends SittingView<RoomView> implements PanelHost {
       .panel { gap: 12px; }
       .panel:focus-visible { outline: none; }
       .acts { display: grid; grid-template-columns: 1fr 1fr; gap: 6px; }
-      .needs { max-height: calc(100vh - 230px); margin: -4px; padding: 4px; overflow: auto; }
-      .needs > li { display: flex; gap: 4px 8px; align-items: center; flex-wrap: wrap; }
-      .needs .place { flex: 1 1 130px; justify-content: start; gap: 10px; padding: 0; border: 0; background: none; text-align: left; white-space: normal; }
+      .needs { max-height: max(240px, 100vh - 340px); margin: -4px; padding: 4px; overflow: auto; }
+      .needs > li { display: flex; gap: 8px; align-items: center; }
+      .needs li button.place { flex: 1; min-width: 0; justify-content: start; gap: 10px; padding: 0; border: 0; background: none; text-align: left; white-space: normal; }
       .place > span:first-child {
         display: grid; flex: none; place-items: center; min-width: 38px; max-width: 90px; padding: 4px; border-radius: 6px; font-size: 12px; font-weight: 600;
         background: color-mix(in srgb, var(--tone) 15%, transparent); color: var(--tone);
@@ -97,17 +97,19 @@ export class RoomScreen extends SittingView<RoomView> implements PanelHost {
     const paused =
       since &&
       `The room has been paused since ${clockOf(since)} (${spanOf(nowMs - since)}). The exam platform's own timer is separate, and runs on.`;
-    const roomActs = html`<div class="row compact">${this.asking('Extra time for all', () => grantingTime(target))}
-      ${this.asking('Time lost by all', () => recordingTimeLost(target))}${this.asking('Room incident', () => noting(target))}</div>`;
+    const roomActs = html`<div class="acts compact">${this.asking('Extra time for all', () => grantingTime(target))}
+      ${this.asking('Time lost by all', () => recordingTimeLost(target))}${this.asking('Room incident', () => noting(target))}
+      ${linkButton('Arrivals', `#roster/${sitting.id}/absent`)}</div>`;
     return html`${notice(paused, 'warning')}<div class="split">
       <div class="side" @keydown=${({ key }: KeyboardEvent) => key === 'Escape' && this.#selected && this.select(undefined)}>
-        <div class="stack">${selected ? seatPanel(this, view, selected) : nothing}${this.#needs(seats, nowMs)}</div></div>
+        <div class="stack">${selected ? seatPanel(this, view, selected) : nothing}${this.#needs(seats, nowMs)}
+          ${section('The whole room', [], roomActs)}</div></div>
       <div class="floor stack">${seats.length > 0 ? this.#map(view, seats) : emptyCard('screen', 'This room has no seat', 'An admin enrols each seat under Boxes.')}
-        ${section('Log', [roomActs], log.length > 0 ? logList(log.slice(0, logShown)) : muted('Nothing has been recorded.'))}</div></div>`;
+        ${section('Log', [], log.length > 0 ? logList(log.slice(0, logShown)) : muted('Nothing has been recorded.'))}</div></div>`;
   }
 
   #map(view: RoomView, seats: ShownSeat[]): TemplateResult {
-    const { id, counts } = view.sitting;
+    const { counts } = view.sitting;
     const wanted = searchable(this.#search);
     const fits = ({ seat, occupant, expected }: ShownSeat): boolean => {
       const person = occupant?.person ?? expected;
@@ -123,7 +125,7 @@ export class RoomScreen extends SittingView<RoomView> implements PanelHost {
     const found = wanted ? new Set(seats.filter(fits).map(({ seat }) => seat)) : null;
     return html`<section class="card stack" aria-label="Room map">
       <div class="row">${figures(...clockFigure(view), ['Seated', counts.seated], ['Finished', counts.finished], ['Awaited', awaited])}
-        <span class="grow"></span>${linkButton('Arrivals', `#roster/${id}/absent`)}${searchBox(search, 'Name, number or pseudonym')}</div>
+        <span class="grow"></span>${searchBox(search, 'Name or pseudonym')}</div>
       ${seatMap(seats, { selected: this.#selected, found, select: (seat) => this.select(seat) })}</section>`;
   }
 

@@ -14,19 +14,21 @@ export interface PanelHost extends Doer {
   select(seat: string | undefined): void;
 }
 
-export function answering(host: Doer, { id, kind }: LogEntry, style = ''): TemplateResult {
-  const [text, done] =
+export function answering(host: Doer, { id, kind }: LogEntry, style = '', text?: string): TemplateResult {
+  const [words, done] =
     kind === 'hand' ? ['Lower the hand', 'The hand is lowered.'] : ['Mark as dealt with', 'The message is in the log.'];
-  return host.doing(text, () => call('DELETE', `/calls/${id}`), done, style);
+  return host.doing(text ?? words, () => call('DELETE', `/calls/${id}`), done, style);
 }
 
-/** The one thing that most likely settles the seat's state. */
+/** The one thing that most likely settles the seat's state, in a word. */
 export function remedy(host: Doer, { seat, name, open }: ShownSeat): unknown {
-  if (name === 'standIn' || name === 'held') return linkButton('Open the call', '#calls');
+  if (name === 'standIn' || name === 'held') return linkButton('Open', '#calls');
   if (name === 'break')
-    return host.doing('End the break', () => call('DELETE', `/seats/${seat}/break`), `Seat ${seat} carries on.`);
+    return host.doing('Back', () => call('DELETE', `/seats/${seat}/break`), `Seat ${seat} carries on.`);
   const entry = open.findLast(({ kind }) => kind === (name === 'hand' ? 'hand' : 'proctor-message'));
-  return (name === 'hand' || name === 'message') && entry ? answering(host, entry) : nothing;
+  return (name === 'hand' || name === 'message') && entry
+    ? answering(host, entry, '', name === 'hand' ? 'Lower' : 'Seen')
+    : nothing;
 }
 
 function occupied(host: PanelHost, view: RoomView, shown: ShownSeat, occupant: SeatedCandidate): TemplateResult {

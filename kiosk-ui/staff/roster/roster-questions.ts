@@ -62,9 +62,9 @@ export function arrivingLate(sitting: string, { id: candidate, name }: Candidate
     title: `${name} has arrived late`,
     confirm: 'Record',
     done: `${name} is recorded as late, and can check in.`,
-    body: ({ minutes }) => html`${muted('They check in as usual. They end with the room, unless you give them time.')}
+    body: () => html`${muted('They check in as usual. They end with the room, unless you give them time.')}
       ${field('Extra time, in minutes', 'minutes', { ...minutesField, value: 0 })}
-      ${field('Note (optional)', 'note', { optional: true, max: maxNoteLength })}${Number(minutes) > 0 ? separateTimer : ''}`,
+      ${field('Note (optional)', 'note', { optional: true, max: maxNoteLength })}${separateTimer}`,
     submit: ({ minutes, note }) =>
       call('POST', `/sittings/${sitting}/late-arrivals`, { candidate, minutes: Number(minutes), note }),
   };

@@ -43,6 +43,10 @@ export class RosterScreen extends SittingView<RosterView> {
     return call('GET', `${this.path}/roster?${new URLSearchParams({ search, page: String(page), filter: this.tab })}`);
   }
 
+  protected override isCostly(): boolean {
+    return this.hasLongRoster;
+  }
+
   protected buttons(view: RosterView): unknown[] {
     const { id, counts } = view.sitting;
     const stillExpected = counts.listed > counts.seated + counts.finished + counts.noShows;

@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import { materials } from '../../../protocol/exam.ts';
+import { hostSchema, materials } from '../../../protocol/exam.ts';
 import type { HidingMode } from '../../../protocol/rules.ts';
 import type { Invitation, Sitting } from '../../../protocol/staff.ts';
 import type { SittingList } from '../../../protocol/staff-day.ts';
@@ -28,6 +28,8 @@ function optionsFrom(fields: Fields, form: FormData): object {
   const { title, room, hiding, starts, minutes, url, hosts, quizPassword } = fields;
   if (minutes && !starts) throw new Error('A length needs a start. Set when the sitting starts.');
   if (hosts.trim() && !url) throw new Error("Other hosts need the exam's own address. Give it first.");
+  const unfit = hostsIn(hosts).find((host) => !hostSchema.safeParse(host).success);
+  if (unfit) throw new Error(`"${unfit}" will not do. Give a host name, such as login.example.edu.`);
   const startsAt = starts ? new Date(starts).getTime() / 1000 : null;
   return {
     ...{ title, room, hiding, startsAt },

@@ -49,6 +49,8 @@ export class PlanScreen extends SittingView<PlanView> {
         background: color-mix(in srgb, var(--tone) 15%, transparent); color: var(--tone);
       }
       .steps .accent .mark { background: var(--accent); color: var(--on-colour); }
+      .facts { grid-template-columns: minmax(0, 1fr); gap: 0; }
+      .facts dd:not(:last-child) { margin-bottom: 8px; }
       .proctor { flex-wrap: nowrap; }
     `,
   ];
@@ -148,7 +150,7 @@ export class PlanScreen extends SittingView<PlanView> {
         buttons: [
           this.account.role !== 'admin' && this.asking('Offline code', () => showingCode(sitting)),
           openSeats.length > 0 && this.asking('Close boxes', () => closing(sitting, openSeats)),
-          this.asking('Open boxes', () => opening(view), openSeats.length > 0 ? '' : 'primary'),
+          this.asking('Open boxes', () => opening(view), openSeats.length === 0 && listed > 0 ? 'primary' : ''),
         ],
       },
     ];

@@ -26,6 +26,11 @@ export abstract class SittingView<Data extends { sitting: SittingSummary }> exte
     return `/sittings/${encodeURIComponent(this.detail)}`;
   }
 
+  /** Longer than any one room holds. */
+  protected get hasLongRoster(): boolean {
+    return (this.data?.sitting.counts.listed ?? 0) > 2000;
+  }
+
   protected get organises(): boolean {
     return this.account.role !== 'invigilator';
   }
