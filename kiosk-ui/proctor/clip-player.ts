@@ -1,5 +1,6 @@
 import { css, html, LitElement, type PropertyValues, type TemplateResult } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
+import { live } from 'lit/directives/live.js';
 import type { FeedFlag } from '../../protocol/feed-messages.ts';
 import { baseStyles } from '../components/base-styles.ts';
 import { placeholder, placeholderStyles } from '../components/placeholder.ts';
@@ -24,7 +25,7 @@ export class ClipPlayer extends LitElement {
     gazeMapStyles,
     css`
       :host { display: grid; gap: 8px; }
-      .panes { display: grid; grid-template: minmax(0, 1fr) / 5fr 3fr; gap: 8px; aspect-ratio: 2.15; }
+      .panes { display: grid; grid-template: minmax(0, 1fr) / 9fr 5fr; gap: 8px; aspect-ratio: 2.1; }
       .pane { overflow: hidden; border: 1px solid var(--line); border-radius: var(--radius); background: var(--page); }
       .pane:only-child { grid-column: 1 / -1; }
       video { display: block; width: 100%; height: 100%; }
@@ -108,8 +109,8 @@ export class ClipPlayer extends LitElement {
         <button aria-keyshortcuts="p" @click=${this.#toggle}>${this.paused ? 'Play' : 'Pause'}</button>
         <div class="timeline">
           ${band(from, to)}${this.#looks.map((look) => (look.isOff ? band(look.from, look.to, 'away warning') : ''))}
-          <input type="range" aria-label="Timeline" min="0" max=${length.toFixed(1)} step="0.1" .value=${String(this.seconds)}
-            aria-valuetext="${this.seconds.toFixed(1)} seconds" @focus=${() => this.#video?.pause()}
+          <input type="range" aria-label="Timeline" min="0" max=${length.toFixed(1)} step="0.1" .value=${live(this.seconds.toFixed(1))}
+            aria-valuetext="${this.seconds.toFixed(1)} seconds" @focus=${() => this.#seek(Number(this.seconds.toFixed(1)))}
             @input=${({ target }: { target: HTMLInputElement }) => this.#seek(target.valueAsNumber)} />
         </div>
         <span class="time muted">${this.seconds.toFixed(1)} / ${length.toFixed(1)} s</span>

@@ -30,7 +30,7 @@ export const deskStyles = css`
   seat-wall { flex: 1; overflow-y: auto; overflow-anchor: none; padding: 4px 20px 20px; }
   flag-review, flag-queue { flex: none; border-right: 1px solid var(--line); background: var(--surface); }
   flag-queue:focus { outline: none; }
-  flag-review { width: clamp(440px, 39vw, 780px); }
+  flag-review { width: clamp(440px, 62vw - 310px, 1000px); }
   flag-queue { width: clamp(320px, 19vw, 380px); }
   footer {
     display: flex; align-items: center; gap: 16px; height: 65px; padding: 0 12px 0 16px;

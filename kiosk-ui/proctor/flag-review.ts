@@ -79,7 +79,7 @@ export class FlagReview extends LitElement {
     return html`
       <header>
         <h2>${kindTitles[flag.kind]}</h2>${badge(priority)}<span class="muted">${nameOf(flag.pseudonym)}</span>
-        <button class="quiet tell" aria-label="Message the invigilator" aria-keyshortcuts="m" @click=${tell}>
+        <button class="quiet tell" title="Message the invigilator" aria-keyshortcuts="m" @click=${tell}>
           Message<kbd aria-hidden="true">M</kbd>
         </button>
         <button class="quiet" aria-label="Close" @click=${() => this.dispatchEvent(new Event('dismiss'))}>

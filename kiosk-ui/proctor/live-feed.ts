@@ -100,6 +100,8 @@ export class LiveFeed implements ReactiveController {
   #take([topic, ...rest]: string[], payload: Uint8Array<ArrayBuffer>, retained: boolean): void {
     // An empty message takes back the one before it.
     const json = <Message>(): Message | null => (payload.length > 0 ? JSON.parse(textOf(payload)) : null);
+    // A long sitting's retained flags can hold up the first wall for longer than silence is borne.
+    if (retained && this.connection !== 'live') this.#expectWall();
     if (topic === 'frames') {
       this.frames.dispatchEvent(new MessageEvent(rest[0], { data: payload }));
       return;

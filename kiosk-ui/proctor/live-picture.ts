@@ -60,7 +60,14 @@ export class LivePicture extends LitElement {
     // A newer frame has come meanwhile, or this one has grown stale.
     if (this.#undrawn !== bytes) return picture?.close();
     this.#undrawn = undefined;
-    this.renderRoot.querySelector('canvas')?.getContext('bitmaprenderer')?.transferFromImageBitmap(picture);
+    // A canvas kept in main memory is painted with the page. Any other is a layer to itself, and a hundred are slow.
+    const pen = this.renderRoot.querySelector('canvas')?.getContext('2d', { alpha: false, willReadFrequently: true });
+    if (picture && pen) {
+      if (pen.canvas.width !== picture.width)
+        Object.assign(pen.canvas, { width: picture.width, height: picture.height });
+      pen.drawImage(picture, 0, 0);
+    }
+    picture?.close();
     this.fresh = picture !== null;
   }
 

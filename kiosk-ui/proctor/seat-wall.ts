@@ -118,8 +118,7 @@ export class SeatWall extends LitElement {
     return html`<p class="caveat">${badge(isHeadOnly ? gradeLabels['head-pose'] : stateLabels.calibrating)}</p>`;
   }
 
-  #actions({ pseudonym, state }: WallCandidate, tabIndex: number): TemplateResult | typeof nothing {
-    if (this.connection !== 'live') return nothing;
+  #actions({ pseudonym, state }: WallCandidate, tabIndex: number): TemplateResult {
     // The second click of a double click must not raise a second flag.
     const raise = ({ detail: clicks }: MouseEvent): boolean => clicks < 2 && this.#tell('flag-by-hand', pseudonym);
     const flag = html`<button aria-label="Flag ${nameOf(pseudonym)} by hand" title="Raise a flag on the last 30 seconds"

@@ -11,7 +11,7 @@ export const wallStyles = css`
   }
   li.flagged { border-color: var(--tone); box-shadow: 0 0 0 1px var(--tone); }
   li.selected:not(:focus-visible) { outline: 2px solid var(--text); outline-offset: 2px; }
-  .view { position: relative; aspect-ratio: 4 / 3; background: var(--page); }
+  .view { position: relative; aspect-ratio: 4 / 3; background: var(--page); contain: strict; content-visibility: auto; }
   .view > .placeholder, live-picture { position: absolute; inset: 0; }
   .view > .technical { background: repeating-linear-gradient(135deg, #171729 0 10px, #1c1c33 10px 20px); }
   .view > .accent { background: color-mix(in srgb, var(--accent) 10%, var(--page)); }
@@ -44,6 +44,10 @@ export const wallStyles = css`
   .large .placeholder { gap: 0; padding: 4px; font-size: 11px; line-height: 1.25; }
   .large .placeholder svg { width: 20px; height: 20px; margin-bottom: 3px; }
   .large .placeholder strong { font-size: 13px; }
-  .large .flagged .placeholder svg { visibility: hidden; }
+  /* On a small tile the label would cover the head and the gaze marker. */
+  .large .raised { top: auto; bottom: 3px; left: 3px; }
+  .large .flagged :is(.actions, .caveat) { top: 3px; bottom: auto; }
+  .large .flagged .placeholder { padding-bottom: 28px; }
+  .large .flagged .placeholder svg { display: none; }
   .large button { padding: 0 6px; font-size: 11px; }
 `;

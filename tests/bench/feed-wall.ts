@@ -3,11 +3,11 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createCanvas } from '@napi-rs/canvas';
-import { build } from 'vite';
 import { drawScene } from '../../vision/hiding/draw-scene.ts';
 import { EMPTY_SCENE } from '../../vision/hiding/scene.ts';
 import { launchChromium } from '../support/browser.ts';
 import { openFeedSide, pseudonyms } from '../support/feed-side.ts';
+import { buildProctorPage } from '../support/proctor-build.ts';
 
 const seconds = Number(process.argv[2] ?? 20);
 const SEATS = 100;
@@ -32,9 +32,9 @@ function avatar(yaw: number) {
 const watch = `new Promise((done) => {
   const wall = document.querySelector('proctor-page').shadowRoot.querySelector('proctor-desk').shadowRoot.querySelector('seat-wall');
   const seen = { gaps: [], pictures: 0 };
-  const { prototype } = ImageBitmapRenderingContext;
-  const draw = prototype.transferFromImageBitmap;
-  prototype.transferFromImageBitmap = function (picture) { seen.pictures++; draw.call(this, picture); };
+  const { prototype } = CanvasRenderingContext2D;
+  const draw = prototype.drawImage;
+  prototype.drawImage = function (...what) { seen.pictures++; draw.apply(this, what); };
   let start, last;
   requestAnimationFrame(function step(now) {
     if (last) seen.gaps.push(now - last);
@@ -46,11 +46,7 @@ const watch = `new Promise((done) => {
 })`;
 
 const pagesDirectory = mkdtempSync(join(tmpdir(), 'invigil-pages-'));
-await build({
-  configFile: join(import.meta.dirname, '../../vite.config.ts'),
-  logLevel: 'error',
-  build: { outDir: pagesDirectory },
-});
+await buildProctorPage(pagesDirectory);
 const centre = await openFeedSide({ pagesDirectory });
 const seats = pseudonyms(SEATS);
 centre.seat(...seats);
@@ -76,6 +72,8 @@ for (const viewport of [
   { width: 1920, height: 1080 },
 ]) {
   const page = await browser.newPage({ viewport });
+  let connections = 0;
+  page.on('websocket', () => connections++);
   await page.goto(link);
   await page.getByRole('heading', { name: `Reviewed ${REVIEWED_FLAGS}` }).waitFor({ timeout: 120_000 });
   await page.getByRole('img', { name: 'Live view' }).first().waitFor({ timeout: 120_000 });
@@ -83,7 +81,10 @@ for (const viewport of [
   await debug.send('Performance.enable', { timeDomain: 'threadTicks' });
   const busySeconds = async () =>
     Number((await debug.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration')?.value);
-  const before = await busySeconds();
+  const system = await browser.newBrowserCDPSession();
+  const allSeconds = async () =>
+    (await system.send('SystemInfo.getProcessInfo')).processInfo.reduce((sum, { cpuTime }) => sum + cpuTime, 0);
+  const [before, allBefore] = [await busySeconds(), await allSeconds()];
   const flagging = setInterval(() => centre.raise(seats[(37 * centre.flags.size) % SEATS]), FLAG_EVERY_MS);
   const { gaps, pictures } = await page.evaluate<{ gaps: number[]; pictures: number }>(watch);
   clearInterval(flagging);
@@ -95,6 +96,8 @@ for (const viewport of [
     'longest gap, ms': Math.round(gaps[gaps.length - 1]),
     'pictures a second': Math.round(pictures / seconds),
     'main thread, %': Math.round((100 * ((await busySeconds()) - before)) / seconds),
+    'browser CPU a frame, ms': ((1000 * ((await allSeconds()) - allBefore)) / gaps.length).toFixed(1),
+    reconnections: connections - 1,
     'machine load': loadavg()[0].toFixed(1),
   });
   await page.close();

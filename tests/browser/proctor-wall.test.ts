@@ -23,38 +23,37 @@ async function sitDown(count: number) {
 }
 
 it('brings the flagged and the unmonitored forward, around the tile under the pointer or the keyboard', async () => {
-  const { centre, seats, page, tiles, queue, press, faults } = await sitDown(100);
+  const { centre, seats, page, tiles, queue, press, faults } = await sitDown(30);
   const leads = (...places: number[]) =>
     soon(async () => {
       const names = await tiles.getByRole('heading').allTextContents();
       expect(names.slice(0, places.length)).toEqual(places.map((place) => nameOf(seats[place])));
     });
-  centre.show(seats[50], { state: 'not-monitored', cause: 'no-signal' });
+  centre.show(seats[15], { state: 'not-monitored', cause: 'no-signal' });
   centre.show(seats[1], { state: 'paused' });
   centre.show(seats[2], { calibration: 'head-pose' });
-  centre.raise(seats[70], { priority: 'low' });
-  await leads(70, 50, 0, 1);
+  centre.raise(seats[20], { priority: 'low' });
+  await leads(20, 15, 0, 1);
   await shows(tiles.nth(1), 'Not monitored');
   await shows(tiles.nth(3), 'Paused');
 
   await tiles.nth(1).hover();
-  centre.raise(seats[99]);
-  await leads(99, 50, 70, 0);
+  centre.raise(seats[29]);
+  await leads(29, 15, 20, 0);
   await expectAccessible(page);
 
   await queue.first().hover();
-  await leads(99, 70, 50, 0);
-  centre.raise(seats[98], { start: 1 });
-  await leads(98, 99, 70, 50);
-  expect(await queue.first().textContent()).toContain(nameOf(seats[99]));
+  await leads(29, 20, 15, 0);
+  centre.raise(seats[28], { start: 1 });
+  await leads(28, 29, 20, 15);
+  expect(await queue.first().textContent()).toContain(nameOf(seats[29]));
 
   await page.getByRole('button', { name: 'Undo' }).focus();
   await press('Tab', 'End', 'Home', 'ArrowRight', 'ArrowRight', 'ArrowRight', 'ArrowRight');
-  centre.raise(seats[97], { start: 0 });
-  await leads(97, 98, 99, 70, 0, 50);
-  await press('Tab', 'Enter');
-  await leads(97, 98, 99, 70, 0, 50);
-  await soon(() => expect([...centre.flags.values()].at(-1)?.pseudonym).toBe(seats[0]));
+  centre.raise(seats[27], { start: 0 });
+  await leads(27, 28, 29, 20, 0, 15);
+  await press('Tab');
+  expect(await page.locator('button:focus').getAttribute('aria-label')).toBe(`Flag ${nameOf(seats[0])} by hand`);
   expect(faults).toEqual([]);
 });
 

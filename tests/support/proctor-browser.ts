@@ -2,17 +2,16 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Browser, Locator } from 'playwright-core';
-import { build } from 'vite';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import { launchChromium } from './browser.ts';
+import { buildProctorPage } from './proctor-build.ts';
 
-// Importing this builds the pages and starts Chromium for the importing file's tests.
+// Importing this builds the page and starts Chromium for the importing file's tests.
 export const pagesDirectory = mkdtempSync(join(tmpdir(), 'invigil-pages-'));
 let browser: Browser;
 
 beforeAll(async () => {
-  const configFile = join(import.meta.dirname, '../../vite.config.ts');
-  await build({ configFile, logLevel: 'error', build: { outDir: pagesDirectory } });
+  await buildProctorPage(pagesDirectory);
   browser = await launchChromium();
 });
 

@@ -1,9 +1,10 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { dayMs } from '../../../hub/cases/machine.ts';
 import { cleanMp4 } from '../../../hub/feed/clean-mp4.ts';
 import { maxMessageLength } from '../../../protocol/exam.ts';
+import type { Flag } from '../../../protocol/flag.ts';
 import type { GazeTrace } from '../../../protocol/gaze-trace.ts';
 import { openDesk, soon } from '../../support/proctor-desk.ts';
 import { clipOf, openCentre, sampleFlag, sampleMp4, scratchFolder, travel } from '../../support/test-centre.ts';
@@ -72,6 +73,29 @@ it("passes a message to the room's log, and answers alike for a pseudonym that n
   }
   const told = log.ofCandidate(seat.attempt.candidate).filter(({ kind }) => kind === 'proctor-message');
   expect(told).toMatchObject([{ seat: 'A1', text }]);
+});
+
+it('takes from a former seat what happened before the move, and nothing later or from a stranger', async () => {
+  const { flags, centre, seat, sent, id } = await flagged();
+  const stranger = await centre.seat('C3');
+  await centre.hub.enrolSeat('B2');
+  const { assignment } = seat.link;
+  centre.hub.moveSeat('A1', 'B2');
+  await soon(() => expect(seat.link.assignment).toBeNull());
+  const now = Date.now() / 1000;
+  const send = async ({ link, receipts, delivered }: typeof seat, flag: Flag) => {
+    // As if the seat had not heard of the move.
+    vi.spyOn(link, 'assignment', 'get').mockReturnValue(assignment);
+    link.sendFlag(flag);
+    await delivered();
+    return receipts.at(-1)?.refused;
+  };
+  expect(await send(seat, { ...sent, end: sent.start + 3 })).toBeNull();
+  expect(flags.get(id)?.reported.end).not.toBeNull();
+  expect(await send(seat, sampleFlag({ start: now - 60 }))).toBeNull();
+  expect(await send(seat, sampleFlag({ start: now + 600 }))).toBe('unknown-attempt');
+  expect(await send(stranger, sampleFlag({ start: now - 60 }))).toBe('unknown-attempt');
+  expect(flags.count(seat.attempt.id)).toBe(2);
 });
 
 it('stores a message once, and refuses one that is empty, long, disguised or one too many', async () => {
