@@ -1,12 +1,12 @@
 import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
-import type { CalibrationGrade } from '../../protocol/calibration.ts';
-import type { FeedFlag } from '../../protocol/feed-messages.ts';
+import type { FeedFlag, Presence } from '../../protocol/feed-messages.ts';
 import { baseStyles } from '../components/base-styles.ts';
 import { icon } from '../components/icons.ts';
 import { badge } from './badge.ts';
 import './clip-player.ts';
 import type { Clip } from './clip-shelf.ts';
 import type { Item } from './queue.ts';
+import { thresholdsInWords } from './threshold-words.ts';
 import './verdict-bar.ts';
 import {
   durationOf,
@@ -15,7 +15,7 @@ import {
   kindTitles,
   nameOf,
   priorityLabels,
-  thresholdOf,
+  stateLabels,
   timeOf,
   verdictLabel,
 } from './words.ts';
@@ -25,7 +25,7 @@ export class FlagReview extends LitElement {
   static override properties = {
     item: {},
     permitted: {},
-    calibration: {},
+    presence: {},
     live: {},
     hold: {},
     clipOf: {},
@@ -60,8 +60,8 @@ export class FlagReview extends LitElement {
   declare item: Item;
   /** The sitting's permitted materials, in words. */
   declare permitted: string | undefined;
-  /** The candidate's grade at present, if they are monitored. */
-  declare calibration: CalibrationGrade | null | undefined;
+  /** How the seat stands at present, if that is known. */
+  declare presence: Presence | undefined;
   declare live: boolean;
   declare hold: Hold | undefined;
   declare clipOf: (flag: FeedFlag) => Clip | undefined;
@@ -111,12 +111,13 @@ export class FlagReview extends LitElement {
   }
 
   #facts(flag: FeedFlag): TemplateResult {
-    const thresholds = Object.entries(flag.thresholds).map(([name, value]) => thresholdOf(name, value));
+    const { presence } = this;
+    const grade = presence?.calibration ? ` · ${gradeLabels[presence.calibration].text}` : '';
     const facts: [string, string[]][] = [
       ['Permitted', this.permitted ? [this.permitted] : []],
       ['Time', [`${timeOf(flag.start)} · ${durationOf(flag)}`]],
-      ['Seat now', this.calibration ? [gradeLabels[this.calibration].text] : []],
-      ['Thresholds', thresholds],
+      ['Seat now', presence ? [stateLabels[presence.state].text + grade] : []],
+      ['Thresholds', thresholdsInWords(flag.thresholds)],
       ['Models', Object.values(flag.models)],
     ];
     return html`<dl>

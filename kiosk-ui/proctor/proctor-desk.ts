@@ -188,7 +188,7 @@ export class ProctorDesk extends LitElement {
     const candidate = wall?.candidates.find(({ pseudonym }) => pseudonym === item.lead.pseudonym);
     return html`<flag-review role="region" aria-label="Review" .item=${item} .hold=${hold}
       .clipOf=${(flag: FeedFlag) => this.#work.clipOf(flag)} .live=${live}
-      .calibration=${live ? candidate?.calibration : null} @dismiss=${this.#close}
+      .presence=${live ? candidate : undefined} @dismiss=${this.#close}
       .permitted=${wall ? permittedIn(wall) : undefined} @message=${this.#message}
       @take-over=${() => this.#work.takeOver(item)}
       @verdict=${({ detail }: CustomEvent<VerdictRequest>) => this.#work.give(item, detail)}></flag-review>`;

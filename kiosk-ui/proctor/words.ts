@@ -98,9 +98,3 @@ export function durationOf({ start, end, interrupted }: FeedFlag): string {
   const seconds = Math.round(end - start);
   return seconds < 60 ? `${(end - start).toFixed(1)} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
 }
-
-/** A threshold's name ends in its unit, so `minSeconds` and 2 read as "min 2 seconds". */
-export function thresholdOf(name: string, value: number): string {
-  const words = name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
-  return words.replace(/( (seconds|degrees|screens|cm|bits))?$/, (unit) => ` ${value}${unit}`);
-}

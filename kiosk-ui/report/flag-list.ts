@@ -1,8 +1,9 @@
 import { html, type TemplateResult } from 'lit';
 import type { Flag } from '../../protocol/flag.ts';
+import { thresholdsInWords } from '../proctor/threshold-words.ts';
 import { framesOf } from './lanes.ts';
 import { ReportPart } from './report-part.ts';
-import { clock, kindInWords, thresholdInWords } from './wording.ts';
+import { clock, kindInWords } from './wording.ts';
 
 /** Every flag with its grounds, in time order. */
 export class FlagList extends ReportPart {
@@ -10,7 +11,7 @@ export class FlagList extends ReportPart {
     const { kind, priority, reason, start, thresholds, models } = flag;
     const end = flag.end ?? start;
     const [first, last] = framesOf(flag, this.report.fps);
-    const limits = Object.entries(thresholds).map(([name, value]) => `${thresholdInWords(name)} ${value}`);
+    const limits = thresholdsInWords(thresholds);
     const versions = Object.values(models);
     return html`
       <li>

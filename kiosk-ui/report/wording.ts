@@ -11,8 +11,3 @@ export function clock(seconds: number, decimals: 0 | 1 = 1): string {
 export function kindInWords(kind: FlagKind): string {
   return kind[0].toUpperCase() + kind.slice(1).replaceAll('-', ' ');
 }
-
-/** "minSeconds" as "min seconds". */
-export function thresholdInWords(name: string): string {
-  return name.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
-}

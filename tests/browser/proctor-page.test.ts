@@ -18,7 +18,14 @@ it('follows a flag from its raising to a verdict that a second proctor sees', as
   const flag = sampleFlag();
   link.sendFlag(flag);
   await queue.click();
-  for (const text of [flag.reason, 'ongoing', 'Waiting for the clip', 'min 2 seconds', flag.models['face-mesh']]) {
+  for (const text of [
+    flag.reason,
+    'ongoing',
+    'Waiting for the clip',
+    'lasting at least 2 s',
+    'Monitoring · Head pose only',
+    flag.models['face-mesh'],
+  ]) {
     await shows(review, text);
   }
   link.sendFlag({ ...flag, end: flag.start + 4.2 });

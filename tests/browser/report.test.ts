@@ -44,7 +44,7 @@ it('shows each flag with its grounds, and seeks the video and the signals to it'
   expect(await page.locator('h1').innerText()).toBe(FOLDER);
   const item = page.locator('flag-list button').first();
   const shown = await item.innerText();
-  for (const part of [flag.reason, flag.priority, 'min seconds', ...Object.values(flag.models)])
+  for (const part of [flag.reason, flag.priority, 'lasting at least', ...Object.values(flag.models)])
     expect(shown).toContain(part);
 
   await item.click();

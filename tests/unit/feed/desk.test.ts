@@ -3,6 +3,7 @@ import { expect, it } from 'vitest';
 import { publicGaze } from '../../../hub/feed/public-flag.ts';
 import { looksOf } from '../../../kiosk-ui/proctor/gaze.ts';
 import { steadyOrder } from '../../../kiosk-ui/proctor/steady-order.ts';
+import { thresholdsInWords } from '../../../kiosk-ui/proctor/threshold-words.ts';
 import { undoingOf } from '../../../kiosk-ui/proctor/undo.ts';
 import { verdictSchema } from '../../../protocol/feed-messages.ts';
 
@@ -69,4 +70,11 @@ it('joins points on one spot, and does not guess where gaze was while it was uns
     [0.4, 1, true],
     [5, 5.6, true],
   ]);
+});
+
+it('words a gaze boundary by its distance from the nearer edge, and an unknown threshold by its name', () => {
+  for (const boundaryScreens of [1.12, -0.12]) {
+    expect(thresholdsInWords({ boundaryScreens })).toEqual(['gaze over 12% of a screen past its edge']);
+  }
+  expect(thresholdsInWords({ toString: 3 })).toEqual(['to string: 3']);
 });
