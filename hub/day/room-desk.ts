@@ -8,9 +8,11 @@ import type { RoomDesk } from './api.ts';
 import { type Subject, subjectOf } from './log-store.ts';
 import { announce, type DayParts, openIn, underWayIn } from './parts.ts';
 
-/** Raised hands and proctors' messages that nobody has answered, oldest first. */
-export function openRequests({ log }: DayParts['records']): LogEntry[] {
-  return [...log.open('hand'), ...log.open('proctor-message')].sort((a, b) => a.atMs - b.atMs);
+/** Raised hands and proctors' messages that nobody has answered, oldest first, each with its candidate's present seat. */
+export function openRequests({ log, sittings }: DayParts['records']): LogEntry[] {
+  return [...log.open('hand'), ...log.open('proctor-message')]
+    .map((entry) => ({ ...entry, seat: sittings.attempt(entry.attempt ?? '')?.seat ?? entry.seat }))
+    .sort((a, b) => a.atMs - b.atMs);
 }
 
 export function openRoomDesk(parts: DayParts): RoomDesk {

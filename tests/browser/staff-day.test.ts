@@ -162,8 +162,7 @@ it('lets an officer run a sitting of 200 from roster to report', async () => {
   await see(moved.pseudonym.split('-')[0], 'room-seat');
   for (const key of ['Tab', 'Tab', 'Tab', 'Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
   await see('They keep their attempt', 'move');
-  await page.keyboard.type('S1');
-  for (const key of ['Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
+  for (const key of ['Tab', 'Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
   await see('From C4 to S1');
   expect(attemptAt('S1')).toMatchObject({ id: moved.id, pseudonym: moved.pseudonym });
   await closed();

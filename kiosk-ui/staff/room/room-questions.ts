@@ -1,7 +1,7 @@
 import { html } from 'lit';
 import { maxMessageLength } from '../../../protocol/exam.ts';
-import { maxExtraMinutes, maxNoteLength, type SittingSummary } from '../../../protocol/staff-day.ts';
-import { area, choice, field, seatOptions, tick } from '../fields.ts';
+import { maxExtraMinutes, maxNoteLength, type RoomView, type SittingSummary } from '../../../protocol/staff-day.ts';
+import { area, choice, field, type Options, seatOptions, tick } from '../fields.ts';
 import { call } from '../hub-client.ts';
 import { count, muted, notice } from '../parts.ts';
 import { confirmation, type Question } from '../question.ts';
@@ -92,15 +92,29 @@ export function ending({ id, counts }: SittingSummary): Question {
   };
 }
 
-export function moving(from: string, freeSeats: string[], moved: (to: string) => void): Question {
+/** Seats that nobody is expected at come first, and one where someone is checking in is not offered. */
+function destinations({ freeSeats, seats }: RoomView): Options {
+  const mapped = new Map(seats.map((each) => [each.seat, each]));
+  const isExpected = ([seat]: Options[number]): number => Number(Boolean(mapped.get(seat)?.expected));
+  return seatOptions(freeSeats.filter((seat) => !mapped.get(seat)?.checkingIn))
+    .toSorted((a, b) => isExpected(a) - isExpected(b))
+    .map((option) => (isExpected(option) ? [option[0], `${option[0]}, assigned to someone still awaited`] : option));
+}
+
+export function moving(from: string, view: RoomView, moved: (to: string) => void): Question {
+  const options = destinations(view);
   return {
     title: `Move from seat ${from}`,
     confirm: 'Move',
     done: 'They are moved. Walk them to the new seat.',
     body: () => html`${muted('They keep their attempt, pseudonym and time. At the new seat they calibrate, and sign in to the exam again.')}
-      ${choice('To seat', 'to', seatOptions(freeSeats))}
-      ${notice(freeSeats.length === 0 && 'No working seat is free. Switch a spare box on.', 'warning')}`,
-    submit: ({ to }) => call('POST', `/seats/${from}/move`, { to }).then(() => moved(to)),
+      ${choice('To seat', 'to', options)}${tick(`Close ${from}, so that nobody else checks in there`, 'close', true)}
+      ${notice(options.length === 0 && 'No working seat is free. Switch a spare box on.', 'warning')}`,
+    async submit({ to, close }): Promise<void> {
+      await call('POST', `/seats/${from}/move`, { to });
+      if (close) await call('POST', '/check-in/close', { seats: [from] });
+      moved(to);
+    },
   };
 }
 

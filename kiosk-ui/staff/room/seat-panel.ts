@@ -57,7 +57,7 @@ function occupied(host: PanelHost, view: RoomView, shown: ShownSeat, occupant: S
     <div class="acts compact">
       ${host.doing(isAway ? 'End the break' : 'Start a break', toggleBreak, breakWords, isAway ? 'primary' : '')}
       ${host.asking('Message', () => messaging(target))}${host.asking('Extra time', () => grantingTime(target))}
-      ${host.asking('Move seat', () => moving(seat, view.freeSeats, (to) => host.select(to)))}
+      ${host.asking('Move seat', () => moving(seat, view, (to) => host.select(to)))}
       ${host.asking('Incident', () => noting(target))}${host.asking('Time lost', () => recordingTimeLost(target, lostMinutes))}
       ${host.asking('Flag by hand', () => flagging(seat))}${host.asking('Finish', () => finishing(seat))}</div>
     ${theirs.length > 0 ? logList(theirs) : nothing}`;

@@ -168,7 +168,10 @@ it('keeps seats and arrangements through another import, and accounts for everyo
   hub.recordLateArrival(sitting, { candidate: idOf(cy) });
   expect(attendance()[2]).toBe('Arrived, not seated, late');
   hub.markNoShow(sitting, { candidate: idOf(cy) });
-  hub.seatCandidate({ sitting, seat: 'A3', candidate: cy });
+  const invigilator = sessionAs(hub, 'invigilator');
+  const admit = (name: string) => invigilator.ok('POST', '/seats', { sitting, seat: 'A3', candidate: { ...cy, name } });
+  await expect(admit('Someone Else')).rejects.toThrow(`belongs to ${cy.name}`);
+  await admit('chloe specimen');
   hub.endSitting(sitting);
   expect(hub.roomView(sitting).sitting).toMatchObject({ phase: 'after', counts: { finished: 3, noShows: 0 } });
 
