@@ -94,7 +94,12 @@ subcommand('train', 'train on the photos, and use each model that beats the curr
   .requiredOption('--out <dir>', 'the folder for report.html and report.json')
   .option('--export', 'also write classifier.onnx there, unencrypted; it recognises your students')
   .action((options: Options & { out: string; export?: boolean }) =>
-    withFaces(options.directory, async (store) => {
+    withFaces(options.directory, async (store, records) => {
+      const { duplicates, mixed } = await (await import('../hub/identity/survey.ts')).surveyFaces(records);
+      if (duplicates.length + mixed.length > 0) {
+        const found = `Possible duplicates: ${duplicates.length}. Students with mixed-up photos: ${mixed.length}`;
+        console.error(`warning: ${found}. Both skew the training; \`invigil cohort status\` lists them.`);
+      }
       const { trainCentre } = await import('../hub/identity/train.ts');
       const { reportPage } = await import('../hub/identity/training/report-page.ts');
       const { out } = options;

@@ -13,7 +13,7 @@ async function swap(directory: string, own?: { folder: string; style: OwnModel['
   );
   console.log(`Now using ${model?.name ?? 'the built-in embedder'}. Photos embedded again: ${photos}.`);
   console.log(
-    `A match is a cosine of ${metric.matchCosine.toFixed(3)} or more; a mismatch is under ${metric.mismatchCosine.toFixed(3)}.`,
+    `Scores keep their scale: a match's bar is this model's cosine ${metric.matchCosine.toFixed(3)}, and a mismatch's ${metric.mismatchCosine.toFixed(3)}.`,
   );
   if (matched !== undefined) console.log(`${Math.round(100 * matched)}% of the pairs of one person's photos match.`);
 }

@@ -7,13 +7,14 @@ import { type FileRejection, REJECTION_WORDS } from './photo-files.ts';
 export const PHOTOS_A_PERSON = 10;
 
 export type Unfit = FaceProblem | 'several-faces' | 'duplicate' | 'surplus';
-export type ImportRejection = FileRejection | Unfit | 'not-on-roster' | 'ambiguous';
+export type ImportRejection = FileRejection | Unfit | 'not-on-roster' | 'ambiguous' | 'declined';
 
 /** Each follows a photo's name. */
 export const IMPORT_WORDS: Readonly<Record<ImportRejection, string>> = {
   ...REJECTION_WORDS,
   'not-on-roster': 'names no student on the roster. Name it, or its folder, by the student number.',
   ambiguous: 'could name more than one student. Put it in a folder named by the student number.',
+  declined: 'belongs to someone who has declined face matching, so it was not read.',
   'several-faces': 'shows several people. Crop it to the student.',
   'cut-off': 'has part of the face cut off. Use another photo.',
   'too-small': 'shows the face too small. Use a larger photo.',

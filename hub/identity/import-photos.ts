@@ -26,10 +26,15 @@ export async function importPhotos(
   const rejected: ImportReport['rejected'][number][] = [];
   const reject = (file: string, studentId: string | null, reason: ImportRejection): void =>
     void rejected.push({ file, studentId, reason, message: `${JSON.stringify(file)} ${IMPORT_WORDS[reason]}` });
+  const hasDeclined = ({ studentId }: Candidate): boolean => {
+    const known = records.candidates.byStudentId(studentId);
+    return !!known && records.rosters.hasDeclined(known.id);
+  };
   const owned = source.names.flatMap((file) => {
     const owner = ownerOf(file);
-    if (typeof owner !== 'string') return [{ file, owner }];
-    reject(file, null, owner);
+    if (typeof owner === 'string') reject(file, null, owner);
+    else if (hasDeclined(owner)) reject(file, owner.studentId, 'declined');
+    else return [{ file, owner }];
     return [];
   });
 

@@ -55,7 +55,7 @@ async function embedAgain(
     watcher.step(++done, photos.length);
     if (typeof read === 'string') {
       throw new UserError(
-        `The model gave no face (${read}) for a photo on file, so nothing was changed. Check the model.`,
+        'The model did not run on a photo on file, so nothing was changed. It must take a 1×3×112×112 RGB face.',
       );
     }
     const { embedding } = read;

@@ -6,7 +6,7 @@ import { AMONG_MANY, type Comparison, compare } from './decisions.ts';
 import type { FaceStore, StoredPhoto } from './face-store.ts';
 import { centreScorer } from './faces.ts';
 import { project, thinned } from './scorer.ts';
-import { NO_GROUP } from './survey.ts';
+import { groupOf } from './survey.ts';
 import type { Entry, Outcome } from './training/contest.ts';
 import { type Example, indexOfLargest } from './training/examples.ts';
 
@@ -73,7 +73,7 @@ export async function trainCentre(store: FaceStore, onProgress: (line: string) =
     'Training',
   );
   const examples = albums.flatMap((photos, person): Example[] => {
-    const group = photos.findLast((photo) => photo.group)?.group ?? NO_GROUP;
+    const group = groupOf(photos);
     return photos.map((photo) => ({
       person,
       group,

@@ -4,9 +4,10 @@ import { zipSync } from 'fflate';
 import sharp from 'sharp';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { decideCheckIn } from '../../../hub/identity/decisions.ts';
+import { findDoubts } from '../../../hub/identity/doubts.ts';
 import { enrol } from '../../../hub/identity/enrolment.ts';
 import { FaceStore } from '../../../hub/identity/face-store.ts';
-import { Faces } from '../../../hub/identity/faces.ts';
+import { centreScorer, Faces } from '../../../hub/identity/faces.ts';
 import { type ImportReport, importPhotos } from '../../../hub/identity/import-photos.ts';
 import { readOwnModel, swapEmbedder } from '../../../hub/identity/own-model.ts';
 import { zipSource } from '../../../hub/identity/photo-source.ts';
@@ -115,6 +116,19 @@ it("reports the groups' balance, and one face under two numbers", async () => {
   expect(duplicates.map(({ studentIds }) => studentIds.toSorted())).toContainEqual(['S103', 'S200']);
 });
 
+it('finds a face filed under two numbers when one of them also has a stranger’s photo', async () => {
+  const photo = (candidate, ...axes) => ({
+    candidate,
+    embedding: unit(Float32Array.from(store.photosOf(idOf(0))[0].embedding, (_, at) => Number(axes.includes(at)))),
+    quality: { score: 1, problem: null },
+  });
+  const albums = [[photo('a', 1), photo('a', 2)], [photo('b', 1)], [photo('c', 3)]];
+  expect(await findDoubts(centreScorer(store), albums)).toMatchObject({
+    mixed: ['a'],
+    duplicates: [{ people: ['a', 'b'] }],
+  });
+});
+
 it("keeps ten a person, never drops the centre's photos for captures, and forgets captures on request", async () => {
   const face = await faceOf(0);
   const capture = (at: number, score: number) =>
@@ -181,7 +195,7 @@ function palette(image: Value) {
 
 it.each([
   ['no model', Buffer.from('not a model'), /did not load/],
-  ['another size', built(96, palette), /gave no face/],
+  ['another size', built(96, palette), /1×3×112×112/],
   ['too few numbers', built(112, channelMeans), /usable numbers/],
   ['all faces alike', built(112, (image) => elementwise('Max', palette(image), floats([9]))), /matches only 0%/],
 ])('refuses an embedder with %s, and changes nothing', async (_, onnx, message) => {
