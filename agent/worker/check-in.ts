@@ -27,21 +27,23 @@ async function loadFinder(): Promise<FaceFinder> {
   return new FaceFinder({ near, far, mesh: await FaceMesh.load() }, false);
 }
 
-/** Holds the camera for one check-in. Each engine loads when first needed, and all go with the process. */
+/** Holds the camera for one check-in. Its engines go with the process. */
 export async function checkIn(input: Input, currentTask: () => Task, send: SendReport): Promise<void> {
   const readsCard = (): boolean => currentTask().type === 'read-card';
   let cards: CardWatch | undefined;
-  let finder: FaceFinder | undefined;
+  let finder: Promise<FaceFinder> | undefined;
   let go: { run: number; trial: Trial; best: BestFrames } | undefined;
   const shown = (): Shown => ({ asked: readsCard() ? 'card' : (!go?.trial.result && go?.trial.cue) || 'rest' });
 
   async function see(frame: RawFrame, task: CheckInTask): Promise<Report> {
     if (task.type === 'read-card') {
       cards ??= new CardWatch(await CardReader.open(), readsCard, send);
+      // It loads while the card is being held up, so the face check need not wait for it.
+      finder ??= loadFinder();
       return cards.see(frame);
     }
-    finder ??= await loadFinder();
-    const { face, others } = await finder.find(frame, new Thumbnail(frame), false);
+    finder ??= loadFinder();
+    const { face, others } = await (await finder).find(frame, new Thumbnail(frame), false);
     if (task.type === 'find-face') {
       return { type: 'face-sight', ...(await seatingGuide(frame, { face, others, fault: null })) };
     }

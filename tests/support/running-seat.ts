@@ -15,7 +15,9 @@ export const specimen = { studentId: '20270142', name: 'Specimen Candidate' };
 /** The agent in the test's own process, where `vi.mock` can give it a `ScriptedCamera`. */
 async function startHere(config: string): Promise<RunningProgram> {
   const output = { stdout: '', stderr: '' };
-  const log = (line: string) => void (output.stderr += `${line}\n`);
+  const log = (line: string) => {
+    output.stderr += `${line}\n`;
+  };
   const agent = await startAgent(await readConfig(config), { log, signal: new AbortController().signal });
   let stopped: Promise<number> | undefined;
   const ctrlC = () => (stopped ??= agent.stop().then(() => 0));
