@@ -12,6 +12,9 @@ const words: Record<Attendance, string> = {
   finished: 'Finished',
 };
 
+/** A queue at check-in is not lateness. */
+const graceMinutes = 5;
+
 /** From one candidate's attempts and log entries in a sitting. */
 export function attendanceOf(attempts: readonly Attempt[], entries: readonly LogEntry[]): Attendance {
   if (attempts.length > 0) return attempts.some(({ finishedMs }) => finishedMs === null) ? 'seated' : 'finished';
@@ -30,7 +33,7 @@ export const attendanceReport: Reporter = ({ rosters, sittings, candidates, log 
     const own = entries.get(person.id) ?? [];
     const theirs = sat.length > 0 ? [...own, ...(entries.get(null) ?? [])] : own;
     const minutesLate = startsAt && sat[0] ? Math.floor((sat[0].startedMs / 1000 - startsAt) / 60) : 0;
-    const isLate = minutesLate > 0 || own.some(({ kind }) => kind === 'late-arrival');
+    const isLate = minutesLate > graceMinutes || own.some(({ kind }) => kind === 'late-arrival');
     return { person, sat, theirs, minutesLate, isLate, attendance: attendanceOf(sat, own) };
   });
   const counted = (...states: Attendance[]): number => people.filter((each) => states.includes(each.attendance)).length;
@@ -59,7 +62,6 @@ export const attendanceReport: Reporter = ({ rosters, sittings, candidates, log 
       minutesOf(theirs, 'time-lost') || '',
       minutesSpent(theirs, 'outage') || '',
     ]),
-    footnote:
-      'Lost time is what invigilators recorded. Unmonitored time is what the hub measured; the exam may have gone on meanwhile.',
+    footnote: `Late is over ${graceMinutes} minutes after the start, or as recorded. Lost time is what invigilators recorded. Unmonitored time is what the hub measured; the exam may have gone on meanwhile.`,
   };
 };

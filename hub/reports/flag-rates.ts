@@ -3,6 +3,8 @@ import { groupBy, type Reporter, tenths } from './reporter.ts';
 
 /** A smaller group's line would be as good as a name. */
 const smallestGroup = 5;
+/** Fewer say nothing of a camera. */
+const flagsToListSeat = 3;
 const smallGroups = 'Smaller groups together';
 
 const hoursOf = (attempts: readonly Attempt[]): number =>
@@ -46,7 +48,9 @@ export const flagRateReport: Reporter = ({ sittings, flags: store, rosters }, { 
 
   const whole = line('Sitting', 'All', attempts, flags);
   const kinds = inOrder(groupBy(flags, ({ reported }) => reported.kind.replaceAll('-', ' ')));
-  const seats = inOrder(groupBy(attempts, ({ seat }) => seat)).filter(([, there]) => flagsOf(there).length > 0);
+  const seats = inOrder(groupBy(attempts, ({ seat }) => seat)).filter(
+    ([, there]) => flagsOf(there).length >= flagsToListSeat,
+  );
   return {
     figures: [
       ['Hours sat', tenths(hoursOf(attempts))],
@@ -69,6 +73,6 @@ export const flagRateReport: Reporter = ({ sittings, flags: store, rosters }, { 
               .map(([group, members]) => line('Group', group, members, flagsOf(members))),
             ...seats.map(([seat, there]) => line('Seat', seat, there, flagsOf(there))),
           ],
-    footnote: `A flag is not a finding. Groups of under ${smallestGroup} are pooled or left out, as are seats with no flag. Someone who moved counts at their last seat.`,
+    footnote: `A flag is not a finding. Groups of under ${smallestGroup} are pooled or left out, and seats with under ${flagsToListSeat} flags are not listed. Someone who moved counts at their last seat.`,
   };
 };

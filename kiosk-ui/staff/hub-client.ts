@@ -10,13 +10,19 @@ export class Refused extends Error {
 
 /** Past this, a request counts as unanswered, so that no button stays busy for ever. */
 const timeoutMs = 60_000;
+/** The frame asks for the session every few seconds, and so notices a hub that has hung. */
+const pulseTimeoutMs = 10_000;
 const uploadTimeoutMs = 600_000;
 
 async function send(method: string, path: string, body?: unknown): Promise<Response> {
   const request =
     body instanceof File
       ? { method, body, signal: AbortSignal.timeout(uploadTimeoutMs) }
-      : { method, body: JSON.stringify(body), signal: AbortSignal.timeout(timeoutMs) };
+      : {
+          method,
+          body: JSON.stringify(body),
+          signal: AbortSignal.timeout(method === 'GET' && path === '/session' ? pulseTimeoutMs : timeoutMs),
+        };
   const response = await fetch(`/api${path}`, request).catch(() => null);
   if (!response) throw new Refused(0, 'The hub does not answer. Check that it is running.');
   if (!response.ok) throw new Refused(response.status, (await response.json()).error);

@@ -23,7 +23,7 @@ export function spanOf(ms: number): string {
 }
 
 export const ago = (ms: number, nowMs = Date.now()): string =>
-  nowMs - ms < 60_000 ? 'Just now' : `${spanOf(nowMs - ms)} ago`;
+  nowMs - ms < 60_000 ? 'Just\u00a0now' : `${spanOf(nowMs - ms)} ago`;
 
 export const tag = (text: string, tone: Tone): TemplateResult => html`<span class="badge ${tone}">${text}</span>`;
 export const labelled = ({ text, tone }: Label): TemplateResult => tag(text, tone);
@@ -47,17 +47,19 @@ export function button(text: string, onClick: (event: Event) => unknown, kind = 
 export const linkButton = (text: string, href: string, kind = ''): TemplateResult =>
   html`<a class="button ${kind}" href=${href}>${text}</a>`;
 
-export const actions = (...buttons: unknown[]): TemplateResult =>
-  html`<div class="row">${buttons.filter(Boolean)}</div>`;
+/** What is not offered keeps its place, so that the focus does not pass to a neighbour when it comes. */
+const offered = (parts: unknown[]): unknown[] => parts.map((part) => part || nothing);
+
+export const actions = (...buttons: unknown[]): TemplateResult => html`<div class="row">${offered(buttons)}</div>`;
 
 /** The top of a screen. */
 export function heading(title: unknown, about: unknown, ...buttons: unknown[]): TemplateResult {
-  return html`<header class="row"><div class="grow"><h1>${title}</h1>${muted(about)}</div>${buttons.filter(Boolean)}</header>`;
+  return html`<header class="row"><div class="grow"><h1>${title}</h1>${muted(about)}</div>${offered(buttons)}</header>`;
 }
 
 /** A titled card, with its buttons at the top right. */
 export function section(title: unknown, buttons: unknown[], ...content: unknown[]): TemplateResult {
-  return html`<section class="card stack"><div class="row"><h2>${title}</h2>${buttons.filter(Boolean)}</div>${content.filter(Boolean)}</section>`;
+  return html`<section class="card stack"><div class="row"><h2>${title}</h2>${offered(buttons)}</div>${offered(content)}</section>`;
 }
 
 export const emptyCard = (name: IconName, title: string, detail: string, tone = ''): TemplateResult =>

@@ -80,6 +80,16 @@ it('shows an invigilator both faces, and lets them admit, name, refer and take o
   await go('Open the room');
   await page.getByRole('button', { name: /^A3 ·/ }).click();
   await see('Supervised in person', 'seated');
+
+  const fourth = await centre.box('A4');
+  await fourth.checkIn(ada);
+  await go('Calls');
+  await press('Move their attempt here', card('A4'));
+  await fill({}, 'Move');
+  await eventually(() => expect(fourth.link.assignment).toMatchObject({ attempt: first.id, identity: 'rechecked' }));
+  fourth.id = first.id;
+  expect(await fourth.recheck(await centre.cropsOf(ada))).toBe('match');
+  expect([first.link.assignment, hub.waitingCheckIns()]).toEqual([null, []]);
   expect(centre.log).toEqual([]);
 }, 300_000);
 

@@ -69,12 +69,12 @@ export function seatMap(seats: readonly ShownSeat[], { selected, found, select }
   const stop = selected ?? seats[0].seat;
   const tile = ({ seat, state, occupant, expected }: ShownSeat, at: number): TemplateResult => {
     const who = (occupant?.person ?? expected)?.name;
-    const label = dotted(seat, state.text, who);
+    const label = dotted(seat, who, state.text);
     const isFirst = hasRows && (at === 0 || rowOf(seats[at - 1].seat) !== rowOf(seat));
     const search = found && (found.has(seat) ? 'found' : 'unfound');
     return html`<button type="button" class="${state.tone} ${state.urgent ? 'urgent' : ''} ${isFirst ? 'first' : ''} ${search}"
       tabindex=${seat === stop ? 0 : -1} aria-pressed=${seat === selected} aria-label=${label} title=${label} @click=${() => select(seat)}>
-      <span>${seat}</span>${state.icon ? icon(state.icon, 14) : nothing}<small>${who}</small></button>`;
+      <span>${seat}</span>${state.icon ? icon(state.icon, 14) : nothing} <small>${who}</small></button>`;
   };
   const key = stateNames.map((name) => {
     const [{ text, tone, icon: shape }, number] = [seatStates[name], seats.filter((seat) => seat.name === name).length];

@@ -24,7 +24,7 @@ export function answering(host: Doer, { id, kind }: LogEntry, style = '', text?:
 export function remedy(host: Doer, { seat, name, open }: ShownSeat): unknown {
   if (name === 'standIn' || name === 'held') return linkButton('Open', '#calls');
   if (name === 'break')
-    return host.doing('Back', () => call('DELETE', `/seats/${seat}/break`), `Seat ${seat} carries on.`);
+    return host.doing('Is back', () => call('DELETE', `/seats/${seat}/break`), `Seat ${seat} carries on.`);
   const entry = open.findLast(({ kind }) => kind === (name === 'hand' ? 'hand' : 'proctor-message'));
   return (name === 'hand' || name === 'message') && entry
     ? answering(host, entry, '', name === 'hand' ? 'Lower' : 'Seen')
