@@ -1,6 +1,8 @@
 #!/usr/bin/env node
+import { existsSync } from 'node:fs';
 import { Command } from 'commander';
 import { UserError } from '../protocol/user-error.ts';
+import { CARRIED } from '../provisioning/setup/paths.ts';
 import { agentCommand } from './agent.ts';
 import { analyzeCommand } from './analyze.ts';
 import { auditCommand } from './audit.ts';
@@ -37,6 +39,11 @@ program.addCommand(revokeCommand);
 program.addCommand(auditCommand);
 program.addCommand(backupCommand);
 program.addCommand(restoreCommand);
+
+program.hook('preAction', async (_, command) => {
+  if (!existsSync(CARRIED) || [analyzeCommand, verifyCommand, readCardCommand].includes(command)) return;
+  await (await import('../provisioning/setup/first-run.ts')).fitSqliteToMachine();
+});
 
 try {
   await program.parseAsync();

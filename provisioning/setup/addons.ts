@@ -3,13 +3,12 @@ import { cp, mkdir, mkdtemp, readdir, rename, rm, writeFile } from 'node:fs/prom
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { UserError } from '../../protocol/user-error.ts';
+import { fetchOpenCvBinding } from './opencv-source.ts';
 import { NODE_ABI, OPENCV_ADDON, ROOT } from './paths.ts';
 import { run, say } from './run.ts';
 import { runStep } from './step.ts';
 import { OPENCV_HEADERS } from './system.ts';
 
-const OPENCV_PACKAGE = 'node_modules/@u4/opencv4nodejs';
 /** What capture needs. The binding's other modules would take four times as long to compile, and load on every seat. */
 const OPENCV_MODULES = ['core', 'imgproc', 'imgcodecs', 'videoio', 'highgui'];
 const OPENCV_SOURCE_FOLDERS = ['cc', 'cc/core', 'cc/imgproc', 'cc/io', 'cc/highgui'];
@@ -27,18 +26,15 @@ export function sqliteLoads(): boolean {
 
 export async function buildSqlite(): Promise<void> {
   say('compiling SQLite for this version of Node (once, a minute or two)');
-  await nodeGyp(join(ROOT, 'node_modules/better-sqlite3'));
+  await nodeGyp(dirname(createRequire(import.meta.url).resolve('better-sqlite3/package.json')));
 }
 
-/** Builds the binding against the system's OpenCV. Its own install script would download and compile all of OpenCV. */
+/** Builds the binding against the system's OpenCV. */
 export async function buildOpenCv(): Promise<void> {
-  if (!existsSync(join(ROOT, OPENCV_PACKAGE))) {
-    throw new UserError('@u4/opencv4nodejs is not installed. Run "npm install --include=optional", then this again.');
-  }
   await runStep({
     name: `opencv-${NODE_ABI}`,
     doing: 'compiling the OpenCV camera addon for this version of Node (once, a minute or two)',
-    inputs: [`${OPENCV_PACKAGE}/package.json`, `${OPENCV_HEADERS}/opencv2/core/version.hpp`],
+    inputs: ['provisioning/setup/opencv-source.ts', `${OPENCV_HEADERS}/opencv2/core/version.hpp`],
     output: OPENCV_ADDON,
     async build() {
       const folder = await mkdtemp(join(tmpdir(), 'invigil-opencv-'));
@@ -56,7 +52,7 @@ export async function buildOpenCv(): Promise<void> {
 }
 
 async function layOutOpenCv(folder: string): Promise<void> {
-  await cp(join(ROOT, OPENCV_PACKAGE, 'cc'), join(folder, 'cc'), { recursive: true });
+  await fetchOpenCvBinding(folder);
   await cp(join(ROOT, 'node_modules/nan'), join(folder, 'nan'), { recursive: true });
   // The binding compiles whichever modules this header lists, and finds this copy before the system's.
   await mkdir(join(folder, 'opencv2'));
@@ -82,5 +78,6 @@ function nodeGyp(folder: string): Promise<void> {
   const prefix = dirname(dirname(process.execPath));
   const headers = existsSync(join(prefix, 'include/node/node.h')) ? { npm_config_nodedir: prefix } : {};
   const env = { JOBS: 'max', ...process.env, ...headers };
-  return run(['node-gyp', 'rebuild', '--release'], { cwd: folder, env });
+  // npm lends its own node-gyp to what it runs.
+  return run(['npm', 'exec', '--call', 'node-gyp rebuild --release'], { cwd: folder, env });
 }

@@ -9,3 +9,6 @@ export const NODE_ABI = `${process.platform}-${process.arch}-abi${process.versio
 
 /** Outside node_modules, so that it survives `npm ci`. */
 export const OPENCV_ADDON = join(ROOT, 'build', 'opencv', NODE_ABI, 'opencv4nodejs.node');
+
+/** Copies of the packages whose install scripts need more than a registry. Compiled code finds these first. */
+export const CARRIED = join(ROOT, 'dist', 'node_modules');

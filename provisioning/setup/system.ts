@@ -22,6 +22,8 @@ export const OPENCV_HEADERS = '/usr/include/opencv4';
 export const FFMPEG: Need = { sign: 'ffmpeg', 'apt-get': 'ffmpeg' };
 /** Ties each ffmpeg's life to its parent's, on Linux. */
 export const SETPRIV: Need = { sign: 'setpriv', 'apt-get': 'util-linux' };
+/** Takes `invigil doctor`'s test shot. */
+export const FSWEBCAM: Need = { sign: 'fswebcam', 'apt-get': 'fswebcam' };
 export const PS: Need = { sign: 'ps', 'apt-get': 'procps', dnf: 'procps-ng', pacman: 'procps-ng' };
 export const CHROMIUM: Need = { sign: 'chromium', 'apt-get': 'chromium' };
 export const COMPILER: readonly Need[] = [
