@@ -2,6 +2,10 @@ import { isMainThread } from 'node:worker_threads';
 import type * as Runtime from 'onnxruntime-node';
 import { type InputSize, MODELS, type ModelName, type Preprocessing } from '../manifest.ts';
 import { builtPath } from './built.ts';
+import { Engine, type Outputs, planesFor, type Session } from './engine.ts';
+import { describeProviders, type Provider, type ProviderPlan } from './providers.ts';
+
+export type { Outputs };
 
 const SESSION_OPTIONS: Runtime.InferenceSession.SessionOptions = {
   // A second thread spins between runs, which costs many times what it saves.
@@ -19,44 +23,77 @@ export async function loadRuntime(): Promise<typeof Runtime> {
   return import('onnxruntime-node');
 }
 
-export type Outputs = Readonly<Record<string, Float32Array>>;
+/** Throws where the provider is missing: the runtime itself never falls back. */
+export async function openSession(name: ModelName, provider: Provider): Promise<Session> {
+  const { InferenceSession, Tensor } = await loadRuntime();
+  // What TensorRT cannot run stays on the card, where the runtime would otherwise copy it to the CPU and back.
+  const executionProviders = provider === 'tensorrt' ? ['tensorrt', 'cuda'] : [provider];
+  const session = await InferenceSession.create(builtPath(name), { ...SESSION_OPTIONS, executionProviders });
+  return {
+    async run(planes, { width, height }) {
+      const outputs = await session.run({ image: new Tensor(planes, [1, 3, height, width]) });
+      return Object.fromEntries(Object.entries(outputs).map(([name, { data }]) => [name, data as Float32Array]));
+    },
+    release: () => session.release(),
+  };
+}
+
+/** The model's usual input, and its close-up if it has one. */
+export function inputsOf(name: ModelName): Preprocessing[] {
+  const model = MODELS[name];
+  return 'closeUp' in model ? [model.input, { ...model.input, ...model.closeUp }] : [model.input];
+}
+
+interface Accelerated {
+  readonly plan: ProviderPlan;
+  readonly engines: Engine[];
+  onFallback(reason: string): void;
+}
+
+let accelerated: Accelerated | undefined;
+
+/** For the models that this process loads from now on. Without it they all run on the CPU. */
+export function useProviders(plan: ProviderPlan, onFallback: (reason: string) => void): void {
+  accelerated = { plan, engines: [], onFallback };
+}
+
+export function providersInUse(): string {
+  return describeProviders(accelerated?.engines.map(({ provider }) => provider) ?? []);
+}
 
 export class Model {
   readonly input: Preprocessing;
-  readonly #runtime: typeof Runtime;
-  readonly #session: Runtime.InferenceSession;
-  readonly #image: Runtime.Tensor;
+  readonly #engine: Engine;
+  readonly #planes: Float32Array;
   #lastRun: Promise<unknown> = Promise.resolve();
 
-  private constructor(input: Preprocessing, runtime: typeof Runtime, session: Runtime.InferenceSession) {
+  private constructor(input: Preprocessing, engine: Engine) {
     this.input = input;
-    this.#runtime = runtime;
-    this.#session = session;
-    this.#image = new runtime.Tensor(new Float32Array(3 * input.height * input.width), [
-      1,
-      3,
-      input.height,
-      input.width,
-    ]);
+    this.#engine = engine;
+    this.#planes = planesFor(input);
   }
 
   static async load(name: ModelName): Promise<Model> {
-    const runtime = await loadRuntime();
-    const session = await runtime.InferenceSession.create(builtPath(name), SESSION_OPTIONS);
-    return new Model(MODELS[name].input, runtime, session);
+    const engine = await Engine.start(
+      (provider) => openSession(name, provider),
+      accelerated?.plan[name] ?? 'cpu',
+      inputsOf(name),
+      (reason) => accelerated?.onFallback(reason),
+    );
+    accelerated?.engines.push(engine);
+    return new Model(MODELS[name].input, engine);
   }
 
   /** The same weights at another size of input, for a model that the manifest gives a second size. */
   resized(size: InputSize): Model {
-    return new Model({ ...this.input, ...size }, this.#runtime, this.#session);
+    return new Model({ ...this.input, ...size }, this.#engine);
   }
 
   /** Calls take turns, because they share the buffer that `fill` writes. The outputs are the caller's to keep. */
   run(fill: (planes: Float32Array) => void): Promise<Outputs> {
-    const run = this.#lastRun.then(async () => {
-      fill(this.#image.data as Float32Array);
-      const outputs = await this.#session.run({ image: this.#image });
-      return Object.fromEntries(Object.entries(outputs).map(([name, { data }]) => [name, data as Float32Array]));
+    const run = this.#lastRun.then(() => {
+      fill(this.#planes);
+      return this.#engine.run(this.#planes, this.input);
     });
     this.#lastRun = run.catch(() => undefined);
     return run;

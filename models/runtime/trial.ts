@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import type { InputSize } from '../manifest.ts';
+import { type OpenSession, type Outputs, reasonOf, type Session } from './engine.ts';
+import type { Provider } from './providers.ts';
+
+const TIMED_RUNS = 21;
+/** Beside outputs this small, rounding would pass for a large share. */
+const NEGLIGIBLE = 0.01;
+
+export const measurementSchema = z.object({
+  /** From the CPU's output, as a share of it. 1 for anything that cannot be compared. */
+  difference: z.number(),
+  ms: z.number(),
+  cpuMs: z.number(),
+  /** To load and run once more, with whatever the first time left in the caches. */
+  loadMs: z.number(),
+});
+export type Measurement = z.infer<typeof measurementSchema>;
+
+/** How one model fared on one provider. */
+export type Trial = Measurement | { readonly failure: string };
+
+export interface Sample {
+  readonly size: InputSize;
+  readonly planes: Float32Array;
+}
+
+/** The largest, over the outputs, of the root-mean-square error as a share of the expected values. */
+export function differenceBetween(found: Outputs, expected: Outputs): number {
+  const shares = Object.entries(expected).map(([name, values]) => {
+    if (found[name]?.length !== values.length) return 1;
+    const error = values.reduce((sum, value, at) => sum + (found[name][at] - value) ** 2, 0);
+    const size = values.reduce((sum, value) => sum + value ** 2 + NEGLIGIBLE ** 2, 0);
+    return Number.isFinite(error) ? Math.sqrt(error / size) : 1;
+  });
+  return Math.min(1, Math.max(...shares));
+}
+
+async function runAll(session: Session, samples: readonly Sample[]): Promise<Outputs[]> {
+  const outputs: Outputs[] = [];
+  for (const { planes, size } of samples) outputs.push(await session.run(planes, size));
+  return outputs;
+}
+
+/** By the wall clock, since a GPU's work is no CPU time. Copies to and from the card count. */
+async function medianMs(session: Session, { planes, size }: Sample, now: () => number): Promise<number> {
+  const times: number[] = [];
+  while (times.length < TIMED_RUNS) {
+    const start = now();
+    await session.run(planes, size);
+    times.push(now() - start);
+  }
+  return times.sort((a, b) => a - b)[TIMED_RUNS >> 1];
+}
+
+/** Checks a provider against the CPU on every sample, and times both on the first. */
+export async function tryProvider(
+  open: OpenSession,
+  provider: Provider,
+  samples: readonly Sample[],
+  now: () => number = () => performance.now(),
+): Promise<Trial> {
+  try {
+    // This first time, TensorRT builds its engines.
+    const first = await open(provider);
+    await runAll(first, samples);
+    await first.release();
+
+    const start = now();
+    const session = await open(provider);
+    const found = await runAll(session, samples);
+    const loadMs = now() - start;
+    const cpu = await open('cpu');
+    const expected = await runAll(cpu, samples);
+    const difference = Math.max(...found.map((outputs, at) => differenceBetween(outputs, expected[at])));
+    const [ms, cpuMs] = [await medianMs(session, samples[0], now), await medianMs(cpu, samples[0], now)];
+    await Promise.all([session.release(), cpu.release()]);
+    return { difference, ms, cpuMs, loadMs };
+  } catch (error) {
+    return { failure: reasonOf(error) };
+  }
+}

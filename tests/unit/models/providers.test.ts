@@ -1,0 +1,164 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { describe, expect, it, vi } from 'vitest';
+import { choose, type Selection, selectProviders } from '../../../models/runtime/choice.ts';
+import { Engine, type OpenSession } from '../../../models/runtime/engine.ts';
+import { describeProviders, describeSetUp, installedProviders } from '../../../models/runtime/providers.ts';
+import { differenceBetween, type Trial, tryProvider } from '../../../models/runtime/trial.ts';
+import { refusal, scratchFolder } from '../../integration/capture/test-card.ts';
+
+const at = scratchFolder();
+const size = { width: 1, height: 1 };
+const planes = Float32Array.of(1, 2, 3);
+const taking = (ms: number) => ({ ms, cpuMs: 10, loadMs: 100, difference: 1e-6 });
+
+/** The CPU echoes its input in 10 ms of a clock that only these sessions move. */
+function machine(gpu: (planes: Float32Array) => Float32Array, loadMs = [0]) {
+  let time = 0;
+  const open: OpenSession = vi.fn(async (provider) => {
+    if (provider !== 'cpu') time += loadMs.shift() ?? 0;
+    return {
+      async run(input: Float32Array) {
+        time += provider === 'cpu' ? 10 : 2;
+        return { out: provider === 'cpu' ? input.slice() : gpu(input) };
+      },
+      release: async () => {},
+    };
+  });
+  return { open, now: () => time };
+}
+
+function lost(): never {
+  throw new Error('the card\nfell off the bus');
+}
+
+describe('a trial', () => {
+  it('times both, and leaves the first load, which builds the engines, out', async () => {
+    const { open, now } = machine((input) => input, [90_000, 300]);
+    const trial = await tryProvider(open, 'tensorrt', [{ size, planes }], now);
+    expect(trial).toEqual({ difference: 0, ms: 2, cpuMs: 10, loadMs: 302 });
+  });
+
+  it('sees an output that is wrong only at the second size', async () => {
+    const { open, now } = machine((input) => (input.length > 3 ? input.map((value) => 1.1 * value) : input));
+    const closeUp = { size: { width: 2, height: 1 }, planes: new Float32Array(6).fill(5) };
+    const trial = await tryProvider(open, 'cuda', [{ size, planes }, closeUp], now);
+    expect(trial).toMatchObject({ difference: expect.closeTo(0.1) });
+  });
+
+  it('gives a failure as one line', async () => {
+    expect(await tryProvider(machine(lost).open, 'cuda', [{ size, planes }])).toEqual({
+      failure: 'the card fell off the bus',
+    });
+  });
+
+  it('takes NaN and a missing or shorter output for wholly different, and rounding near zero for nothing', () => {
+    for (const found of [{}, { out: Float32Array.of(1, 2) }, { out: Float32Array.of(1, Number.NaN, 3) }]) {
+      expect(differenceBetween(found as never, { out: planes })).toBe(1);
+    }
+    expect(differenceBetween({ out: Float32Array.of(2e-9) }, { out: Float32Array.of(1e-9) })).toBeLessThan(1e-6);
+  });
+});
+
+it('never plans an unfit provider, and under auto takes the fastest that clearly beats the CPU', () => {
+  const trial = fc.oneof(
+    fc.record({
+      ms: fc.integer({ min: 1, max: 12 }),
+      cpuMs: fc.constant(10),
+      loadMs: fc.constantFrom(100, 60_000),
+      difference: fc.constantFrom(0, 1e-5, 0.05, 1),
+    }),
+    fc.constant({ failure: 'missing' }),
+  );
+  const isFit = (found: Trial) => 'ms' in found && found.loadMs === 100 && found.difference < 0.05;
+  const ms = (found: Trial) => ('ms' in found && isFit(found) && found.ms < 10 ? found.ms : Infinity);
+  fc.assert(
+    fc.property(trial, trial, (tensorrt, cuda) => {
+      const { plan, problems } = choose('auto', { tensorrt: { palms: tensorrt }, cuda: { palms: cuda } });
+      const best = ms(cuda) < ms(tensorrt) ? 'cuda' : 'tensorrt';
+      expect(plan.palms).toBe(Math.min(ms(cuda), ms(tensorrt)) < Infinity ? best : undefined);
+      expect(problems).toHaveLength([tensorrt, cuda].filter((found) => !isFit(found)).length);
+      expect(choose('cuda', { cuda: { palms: cuda } }).plan.palms).toBe(isFit(cuda) ? 'cuda' : undefined);
+    }),
+    { seed: 7, numRuns: 300 },
+  );
+});
+
+describe('the selection', () => {
+  function box(name: string) {
+    const results: Record<string, Trial> = { 'face-near': taking(20), objects: taking(1) };
+    const tried: string[] = [];
+    const select = (changes: Partial<Selection> = {}) => {
+      tried.length = 0;
+      return selectProviders({
+        ...{ request: 'auto', models: ['face-near', 'objects'], installed: ['cuda'], folder: at(name) },
+        setUp: () => 'first card',
+        async runTrials(_, models) {
+          tried.push(...models);
+          return Object.fromEntries(models.map((model) => [model, results[model]]));
+        },
+        ...changes,
+      });
+    };
+    return { results, tried, select };
+  }
+
+  it('does nothing with no provider installed, or when the CPU is asked for', async () => {
+    const { select, tried } = box('plain');
+    for (const changes of [{ installed: [] }, { request: 'cpu' }] as const) {
+      expect([(await select(changes)).plan, tried, existsSync(at('plain'))]).toEqual([{}, [], false]);
+    }
+  });
+
+  it('is remembered, with the engines, until the set-up changes', async () => {
+    const { select, tried, results } = box('kept');
+    expect([(await select()).plan, tried]).toEqual([{ objects: 'cuda' }, ['face-near', 'objects']]);
+    writeFileSync(at('kept/engines/built'), '');
+    [results['face-near'], results.objects] = [taking(1), taking(20)];
+    expect([(await select()).plan, tried]).toEqual([{ objects: 'cuda' }, ['face-near']]);
+    expect(existsSync(at('kept/engines/built'))).toBe(true);
+    expect((await select({ setUp: () => 'second card' })).plan).toEqual({ 'face-near': 'cuda' });
+    expect(existsSync(at('kept/engines/built'))).toBe(false);
+    writeFileSync(at('kept/measured.json'), '{"setUp');
+    expect((await select()).plan).toEqual({ 'face-near': 'cuda' });
+  });
+
+  it('notices that a remembered provider has gone, and takes it again when it is back', async () => {
+    const { select, results } = box('gone');
+    await select();
+    results['face-near'] = { failure: 'no driver' };
+    expect((await select()).plan).toEqual({});
+    expect(await refusal(select({ request: 'cuda' }))).toContain('no driver');
+    results['face-near'] = taking(20);
+    expect((await select({ request: 'cuda' })).plan).toEqual({ 'face-near': 'cuda', objects: 'cuda' });
+  });
+
+  it('refuses a provider that is named and not installed', async () => {
+    expect(await refusal(box('named').select({ request: 'tensorrt' }))).toContain('tensorrt.so is not installed');
+  });
+
+  it('finds providers by their libraries, and takes a new library for a new set-up', () => {
+    mkdirSync(at('binding'));
+    const before = describeSetUp(at('binding'));
+    writeFileSync(at('binding/libonnxruntime_providers_cuda.so'), '');
+    expect(installedProviders(at('binding'))).toEqual(['cuda']);
+    expect(describeSetUp(at('binding'))).not.toBe(before);
+    expect(describeProviders(['cpu', 'cuda', 'cuda'])).toBe('cuda + cpu');
+  });
+});
+
+describe('an engine', () => {
+  it.each([
+    ['throws', lost, 'cuda failed: the card fell off the bus'],
+    ['answers NaN', () => Float32Array.of(Number.NaN), 'cuda failed: its output was not a number'],
+  ])('loses no picture when its provider %s, and says so once', async (_, fault, said) => {
+    const gpu = vi.fn((input: Float32Array) => input);
+    const onFallback = vi.fn();
+    const engine = await Engine.start(machine(gpu).open, 'cuda', [size], onFallback);
+    expect(engine.provider).toBe('cuda');
+    gpu.mockImplementation(fault);
+    const outputs = await Promise.all([engine.run(planes, size), engine.run(planes, size)]);
+    expect(outputs).toEqual([{ out: planes }, { out: planes }]);
+    expect([engine.provider, onFallback.mock.calls]).toEqual(['cpu', [[said]]]);
+  });
+});
