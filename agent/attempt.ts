@@ -12,7 +12,7 @@ import { advance, type Flow, type FlowEvent, IN_PERSON_FLOW, NEW_FLOW } from './
 import { taskOf, viewOf } from './kiosk/kiosk.ts';
 import type { HubLink } from './link/hub-link.ts';
 import { CameraMeter } from './readiness/camera-meter.ts';
-import { type Glimpse, RecheckPlan } from './rechecks/plan.ts';
+import { type Glimpse, type Recheck, RecheckPlan } from './rechecks/plan.ts';
 import type { Rechecks } from './rechecks/rechecks.ts';
 import { Supervisor } from './supervisor.ts';
 import type { FrameReport, Report, SeatingGuide } from './worker/messages.ts';
@@ -50,6 +50,8 @@ export class Attempt {
   readonly meter = new CameraMeter();
   readonly #seat: Seat;
   readonly #recorder: FlagRecorder;
+  /** The hub may ask about one twice. */
+  readonly #flagsByHand = new Set<string>();
   #assignment: Assignment;
   /** Only while the candidate's identity is re-checked. */
   #plan: RecheckPlan | undefined;
@@ -126,8 +128,10 @@ export class Attempt {
     this.#loseSight();
   }
 
-  /** For a flag that the hub raised. False when the seat holds nothing of those seconds. */
+  /** For a flag that the hub raised, which has its re-check like any other. False when the seat holds nothing of those seconds. */
   sealRecent(flagId: string, seconds: number, secondsAgo: number): Promise<boolean> {
+    if (this.#plan && !this.#flagsByHand.has(flagId)) this.#recheck(this.#plan.forFlags([flagId], liveClock()));
+    this.#flagsByHand.add(flagId);
     const until = liveClock() - secondsAgo;
     return this.#recorder.sendBetween(flagId, until - seconds, until);
   }
@@ -195,12 +199,14 @@ export class Attempt {
   #record(moment: Moment & Glimpse): void {
     const { rules, clipKey } = this.#assignment;
     this.#recorder.record(moment, { mode: rules.hiding, clipKey });
-    const plan = this.#paused ? undefined : this.#plan;
-    for (const recheck of plan?.step(moment) ?? []) {
-      if (recheck.cause === 'return') this.#returningUntil = 0;
-      const plain = this.#recorder.plainBetween(recheck.at - RECHECK_CLIP_SECONDS, recheck.at);
-      this.#seat.rechecks.send(recheck, { attempt: this.id, clipKey, plain }, (answer) => plan?.hear(answer));
-    }
+    if (!this.#paused) for (const recheck of this.#plan?.step(moment) ?? []) this.#recheck(recheck);
+  }
+
+  #recheck(recheck: Recheck): void {
+    if (recheck.cause === 'return') this.#returningUntil = 0;
+    const [plan, { clipKey }] = [this.#plan, this.#assignment];
+    const plain = this.#recorder.plainBetween(recheck.at - RECHECK_CLIP_SECONDS, recheck.at);
+    this.#seat.rechecks.send(recheck, { attempt: this.id, clipKey, plain }, (answer) => plan?.hear(answer));
   }
 
   #takeFrame(report: FrameReport): void {

@@ -1,3 +1,4 @@
+import { X509Certificate } from 'node:crypto';
 import mqtt, { type MqttClient } from 'mqtt';
 import { pack } from '../../protocol/envelope.ts';
 import type { SeatCredentials } from '../../protocol/seat-messages.ts';
@@ -6,6 +7,26 @@ import { type ChannelFromSeat, channelsToSeat, seatTopic } from '../../protocol/
 /** A cut cable is noticed after one and a half of these. */
 const keepaliveSeconds = 10;
 const reconnectMs = 1000;
+
+/** MQTT 3.1.1's return code for a client that is not authorised. */
+const notAuthorised = 5;
+
+const enrolAgain = 'Enrol it again with "invigil enrol".';
+
+function hasExpired(cert: string): boolean {
+  try {
+    return Date.parse(new X509Certificate(cert).validTo) < Date.now();
+  } catch {
+    return false;
+  }
+}
+
+/** The hub drops an expired certificate without a word, so only the seat can tell. Null when there is nothing to say. */
+function explain(url: string, cert: string, error?: Error & { code?: unknown }): string | null {
+  if (error?.code === notAuthorised) return `The hub refuses this box: it was revoked or replaced. ${enrolAgain}`;
+  if (hasExpired(cert)) return `This box's certificate has expired, unless its clock is wrong. ${enrolAgain}`;
+  return error ? `Cannot reach the hub at ${url}: ${error.message}` : null;
+}
 
 export type ChannelToSeat = (typeof channelsToSeat)[number];
 
@@ -43,10 +64,14 @@ export class Connection {
     this.#client.on('connect', () => this.#client.subscribe(topics, { qos: 0 }, (error) => this.#setConnected(!error)));
     this.#client.on('close', () => this.#setConnected(false));
     this.#client.on('message', (topic, payload) => events.onMessage(channelsToSeat[topics.indexOf(topic)], payload));
-    this.#client.on('error', ({ message }) => {
-      if (message !== this.#lastProblem) events.onProblem(`Cannot reach the hub at ${url}: ${message}`);
+    const report = (error?: Error): void => {
+      const message = explain(url, String(this.#client.options.cert), error);
+      if (!message || message === this.#lastProblem || this.#client.disconnecting) return;
       this.#lastProblem = message;
-    });
+      events.onProblem(message);
+    };
+    this.#client.on('error', report);
+    this.#client.on('close', () => report());
   }
 
   get connected(): boolean {

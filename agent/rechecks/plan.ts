@@ -61,10 +61,12 @@ export class RecheckPlan {
     if (crop) this.#crops = [...this.#crops, { t, crop }].slice(-CROPS);
 
     const raised = flags.filter(({ end }) => end === null).map(({ id }) => id);
-    const checks: Recheck[] = [];
-    if (raised.length > 0)
-      checks.push({ cause: 'flag', flags: raised, at: t, crops: this.#since(t - FLAG_REACH_SECONDS) });
-    return [...checks, ...this.#scheduled(t)];
+    return [...(raised.length > 0 ? [this.forFlags(raised, t)] : []), ...this.#scheduled(t)];
+  }
+
+  /** `step` does this for the seat's own flags. */
+  forFlags(flags: string[], t: number): Recheck {
+    return { cause: 'flag', flags, at: t, crops: this.#since(t - FLAG_REACH_SECONDS) };
   }
 
   hear({ result, proxyFlag }: Answer): void {

@@ -69,7 +69,7 @@ it('follows a change of rules, and sends only avatars live, at the rate asked fo
   expect(frames.length).toBeLessThanOrEqual(2 * (frames[frames.length - 1].t - frames[0].t) + 2);
 });
 
-it('raises nothing and takes no crop in a pause, and re-checks the face at its end', async () => {
+it('raises nothing and takes no crop in a pause, and re-checks at its end and for a flag by hand', async () => {
   const { attempt, sent } = await seat('rechecked');
   attempt.setPaused(true);
   // They read from a second screen from 10 to 16 s into their part.
@@ -82,4 +82,8 @@ it('raises nothing and takes no crop in a pause, and re-checks the face at its e
   expect(attempt.isReturning).toBe(true);
   const { crops } = await eventually(() => sent.rechecks.find(({ cause }) => cause === 'return'));
   expect([crops.length > 0, attempt.isReturning]).toEqual([true, false]);
+
+  const byHand = randomUUID();
+  for (const _ of ['asked', 'asked again']) expect(await attempt.sealRecent(byHand, 10, 0)).toBe(true);
+  expect(sent.rechecks.filter(({ flags }) => flags.includes(byHand))).toMatchObject([{ cause: 'flag', crops }]);
 });

@@ -13,7 +13,15 @@ import { sealClip } from '../../protocol/sealing.ts';
 import type { Assignment } from '../../protocol/seat-messages.ts';
 import { certifySeat, createAuthority, createSigningRequest } from '../../provisioning/certificates.ts';
 import { limitWrites } from '../support/running-command.ts';
-import { connectMqtt, eventually, openCentre, openLink, sampleFlag, scratchFolder } from '../support/test-centre.ts';
+import {
+  connectMqtt,
+  eventually,
+  openCentre,
+  openLink,
+  sampleFlag,
+  scratchFolder,
+  travel,
+} from '../support/test-centre.ts';
 
 it('renews a certificate that is past half its life, saves it, and connects with it', async () => {
   const { hub } = await openCentre();
@@ -116,4 +124,16 @@ it('remembers that it is open, and delivers an admission without the hub ahead o
   await delivered();
   expect([told, link.vacancy, receipts.map(({ refused }) => refused)]).toEqual([[checkIn.id], null, [null, null]]);
   expect(centre.hub.records.flags.fromSeat('A1', flag.id)?.attempt).toBe(checkIn.id);
+});
+
+it('says what to do once it has been revoked, or its certificate has expired', async () => {
+  const centre = await openCentre();
+  const { link } = await centre.seat();
+  const problems: string[] = [];
+  link.on('problem', (problem) => problems.push(problem));
+  centre.hub.revokeBox('A1');
+  await eventually(() => expect(problems.join()).toMatch(/was revoked.*invigil enrol/));
+  await centre.hub.close();
+  travel(10 * 365 * 86_400_000);
+  await eventually(() => expect(problems.join()).toMatch(/has expired.*invigil enrol/));
 });
