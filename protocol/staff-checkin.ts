@@ -77,6 +77,15 @@ export interface FacePair {
   shown: { id: string; role: CaptureRole } | null;
 }
 
+/** One of the faces in a stand-in's case. */
+export interface CaseFace {
+  role: CaptureRole | 'on-file';
+  /** In base64. */
+  jpeg: string;
+  /** Against the face that it was checked with. Higher is more alike. */
+  score: number | null;
+}
+
 export interface WaitingCheckIn extends FacePair, OpenBox {
   hold: Hold;
   /** Admitted while the hub was away, and sitting meanwhile. */

@@ -129,7 +129,8 @@ export interface ReadinessView {
 
 export interface SeatedCandidate extends Occupant {
   person: Candidate;
-  identity: IdentityWatch;
+  /** `in-doubt` while a stand-in's case is undecided. */
+  identity: IdentityWatch | 'in-doubt';
   endsAt: number | null;
   extraMinutes: number;
 }

@@ -63,6 +63,8 @@ export const auditEvents = {
   'proxy-found': 'case',
   'clip-opened': 'case',
   'pack-exported': 'case',
+  'opening-refused': 'case',
+  'case-referred': 'case',
   'case-decided': 'case',
   'case-reopened': 'case',
   'case-held': 'case',

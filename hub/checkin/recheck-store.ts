@@ -7,6 +7,7 @@ export interface StoredRecheck extends Recheck {
   attempt: string;
   atMs: number;
   cause: RecheckCause;
+  score: number | null;
   /** By the seat's ids, as is `proxyFlag`. */
   flags: readonly string[];
   proxyFlag: string | null;
@@ -24,7 +25,7 @@ export class RecheckStore {
     this.#database
       .prepare(
         `INSERT INTO rechecks
-         VALUES (NULL, @id, @attempt, @atMs, @cause, @result, @flags, @digests, @proxyFlag, @proxyFlag NOT NULL)`,
+         VALUES (NULL, @id, @attempt, @atMs, @cause, @result, @score, @flags, @digests, @proxyFlag, @proxyFlag NOT NULL)`,
       )
       .run({ ...recheck, flags: JSON.stringify(flags), digests: JSON.stringify(digests) });
   }
@@ -55,7 +56,7 @@ export class RecheckStore {
   #select(condition: string, ...values: string[]): StoredRecheck[] {
     return this.#database
       .prepare<string[], Omit<StoredRecheck, 'flags' | 'digests'> & Record<'flags' | 'digests', string>>(
-        `SELECT id, attempt, at_ms AS atMs, cause, result, flags, digests, proxy_flag AS proxyFlag FROM rechecks
+        `SELECT id, attempt, at_ms AS atMs, cause, result, score, flags, digests, proxy_flag AS proxyFlag FROM rechecks
          WHERE ${condition} ORDER BY +position`,
       )
       .all(...values)

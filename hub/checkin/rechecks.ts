@@ -50,7 +50,8 @@ export class Rechecks {
       if (!now) return;
       const digests = usable ? crops.map((crop) => sha256(crop).slice(0, digestLength)) : [];
       const result = usable ? resultOf(usable) : 'not-possible';
-      const fresh = { id, attempt: now.id, cause, flags, atMs, result, digests, proxyFlag: null };
+      const score = usable?.comparison?.score ?? null;
+      const fresh = { id, attempt: now.id, cause, flags, atMs, result, score, digests, proxyFlag: null };
       const store = (): StoredRecheck => rechecks.get(now.id, id) ?? this.#store(now, fresh, usable);
       recheck = database.transaction(store).immediate();
     }

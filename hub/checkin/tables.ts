@@ -69,6 +69,7 @@ export const checkInMigration = `
     at_ms INTEGER NOT NULL,
     cause TEXT NOT NULL,
     result TEXT NOT NULL,
+    score REAL,
     flags TEXT NOT NULL,
     digests TEXT NOT NULL,
     proxy_flag TEXT,

@@ -9,7 +9,6 @@ export function passOnProctorMessage(
   attempt: Attempt,
   text: string,
 ): void {
-  const proctor = invitations.current().find(({ id }) => id === invitation)?.proctor ?? invitation;
-  log.add(proctor, 'proctor-message', subjectOf(attempt), { text });
+  log.add(invitations.nameOf(invitation), 'proctor-message', subjectOf(attempt), { text });
   audit.record(invitation, 'proctor-message-sent', { subject: attempt.id, candidate: attempt.candidate });
 }

@@ -105,6 +105,7 @@ export function roomView({ records, room, seats, desk }: DayParts, id: string): 
   const expected = bySeat(rosters.seated(id).filter((entry) => !settled.has(entry.id)));
   const [occupants, open] = [bySeat(room.occupants()), bySeat(openBoxes.all())];
   const [begun, held] = [bySeat(checkIns.inSteps(unfinishedSteps)), bySeat(desk.invigilation.waiting())];
+  const undecided = new Set(records.flags.undecidedProxies().map(({ attempt }) => attempt));
   const doubted = new Set(desk.invigilation.standIns().map((standIn) => standIn.id));
 
   function occupantAt(seat: string): MapSeat['occupant'] {
@@ -115,7 +116,7 @@ export function roomView({ records, room, seats, desk }: DayParts, id: string): 
     return {
       ...occupant,
       person: candidates.get(occupant.candidate),
-      identity: checkIns.get(occupant.id)?.watch ?? 'unchecked',
+      identity: undecided.has(occupant.id) ? 'in-doubt' : (checkIns.get(occupant.id)?.watch ?? 'unchecked'),
       endsAt: endOf(sitting, theirs, planned),
       extraMinutes: planned + minutesOf(theirs, 'extra-time'),
     };

@@ -30,9 +30,10 @@ const jsonBodyBytes = 48 * 1024;
 const [self, none] = [["'self'"], ["'none'"]];
 const contentSecurityPolicy = {
   ...{ defaultSrc: none, baseUri: none, formAction: none, frameAncestors: none },
-  ...{ scriptSrc: self, styleSrc: self, fontSrc: self, connectSrc: self, imgSrc: self },
+  ...{ scriptSrc: self, styleSrc: self, fontSrc: self, connectSrc: self },
   // A clip is played from memory, so that no plain one has an address or a place in the browser's cache.
   mediaSrc: ['blob:'],
+  imgSrc: [...self, 'blob:'],
 };
 
 export interface StaffAppOptions {

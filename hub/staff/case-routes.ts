@@ -1,16 +1,43 @@
 import { type CaseList, staffRequests } from '../../protocol/staff.ts';
+import type { CaseFace } from '../../protocol/staff-checkin.ts';
 import type { CaseContext } from '../../protocol/staff-day.ts';
 import { UserError } from '../../protocol/user-error.ts';
 import { caseFile, exportCandidate, exportCase, openPlainClip, summaryOf, type Warrant } from '../cases/evidence.ts';
+import { facesOfCase } from '../checkin/case-faces.ts';
 import { concerning } from '../day/views.ts';
+import type { Records } from '../records.ts';
+import { WrongSecret } from '../vault/keyring.ts';
 import { type Call, fileResponse, route, type StaffRoute } from './route.ts';
 
 const officer = ['officer'] as const;
 const casesPerPage = 100;
 const contextAtMost = 50;
 
-async function warrantOf({ actor, body }: Call): Promise<Warrant> {
-  return { officer: actor, ...(await body(staffRequests.openClip)) };
+/** Runs an opening under the limit on guesses. A wrong passphrase goes in the audit log too. */
+async function underWarrant<Result>(
+  { hub: { records }, actor, param, body, guessing }: Call,
+  open: (records: Records, id: string, warrant: Warrant) => Promise<Result>,
+): Promise<Result> {
+  const warrant = { officer: actor, ...(await body(staffRequests.openClip)) };
+  const { id, candidate } = caseFile(records, param('id'));
+  try {
+    return await guessing(() => open(records, id, warrant));
+  } catch (error) {
+    if (error instanceof WrongSecret)
+      records.audit.record(actor, 'opening-refused', { subject: id, candidate, note: 'Wrong passphrase' });
+    throw error;
+  }
+}
+
+/** As guarded as a plain clip: by the clip key, the case's stage and the audit log. */
+async function openFaces(records: Records, id: string, { officer, passphrase, reason }: Warrant): Promise<CaseFace[]> {
+  await records.keyring.unlock(officer, passphrase);
+  const file = caseFile(records, id);
+  if (file.reported.kind !== 'proxy' && file.standing.referral !== 'proxy') {
+    throw new UserError('Only a case about identity has faces to compare. Open its plain clip.');
+  }
+  records.cases.act(officer, id, { type: 'opened', inPack: false }, `Faces: ${reason}`);
+  return facesOfCase(records, file);
 }
 
 export const caseRoutes: StaffRoute[] = [
@@ -21,7 +48,13 @@ export const caseRoutes: StaffRoute[] = [
     const cases = flags.slice(0, casesPerPage).map((flag) => summaryOf(records, flag));
     return { cases, counts: records.cases.counts(), more: flags.length > casesPerPage };
   }),
-  route('GET', '/cases/:id', officer, ({ hub, param }) => caseFile(hub.records, param('id'))),
+  route('GET', '/cases/:id', officer, ({ hub: { records }, param }) => {
+    const file = caseFile(records, param('id'));
+    return {
+      ...file,
+      timeline: file.timeline.map((entry) => ({ ...entry, actor: records.invitations.nameOf(entry.actor) })),
+    };
+  }),
   route('GET', '/cases/:id/context', officer, ({ hub: { records }, param }): CaseContext => {
     const { id, sitting, candidate, attempt } = caseFile(records, param('id'));
     return {
@@ -39,20 +72,13 @@ export const caseRoutes: StaffRoute[] = [
     if (!mp4) throw new UserError("This case has no hidden clip. The case's timeline may say why.");
     return fileResponse(mp4, 'video/mp4');
   }),
-  route('POST', '/cases/:id/plain-clip', officer, async (call) => {
-    const warrant = await warrantOf(call);
-    return fileResponse(
-      await call.guessing(() => openPlainClip(call.hub.records, call.param('id'), warrant)),
-      'video/mp4',
-    );
-  }),
-  route('POST', '/cases/:id/pack', officer, async (call) => {
-    const warrant = await warrantOf(call);
-    return fileResponse(
-      await call.guessing(() => exportCase(call.hub.records, call.param('id'), warrant)),
-      'application/zip',
-    );
-  }),
+  route('POST', '/cases/:id/plain-clip', officer, async (call) =>
+    fileResponse(await underWarrant(call, openPlainClip), 'video/mp4'),
+  ),
+  route('POST', '/cases/:id/faces', officer, (call) => underWarrant(call, openFaces)),
+  route('POST', '/cases/:id/pack', officer, async (call) =>
+    fileResponse(await underWarrant(call, exportCase), 'application/zip'),
+  ),
   route('POST', '/cases/:id/decision', officer, async ({ hub, actor, param, body }) => {
     const { decision, reason } = await body(staffRequests.decide);
     hub.records.cases.act(actor, param('id'), { type: 'decided', decision }, reason);

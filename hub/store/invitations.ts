@@ -46,6 +46,12 @@ export class InvitationStore {
     return this.#sittings('');
   }
 
+  /** The name that a proctor was invited under. Any other actor keeps their own. */
+  nameOf(actor: string): string {
+    const query = this.#database.prepare<[string], string>('SELECT proctor FROM invitations WHERE id = ?');
+    return query.pluck().get(actor) ?? actor;
+  }
+
   current(): Invitation[] {
     return this.#database
       .prepare<[number], Invitation>(`SELECT id, proctor, sitting, expires_ms AS expiresMs ${live}`)

@@ -26,7 +26,6 @@ export async function backUp(records: Records, file: string): Promise<void> {
   for (const name of readdirSync(directory).filter((name) => name.startsWith(snapshotPrefix))) {
     await rm(join(directory, name), { recursive: true, force: true });
   }
-  audit.record(theCommandLine, 'backup-made');
   // Where the hub's key was kept is a fact about this machine, and not about the next.
   const settings = { ...JSON.parse(await readFile(join(directory, settingsFile), 'utf8')), keyFile: undefined };
   const small: SmallFiles = {
@@ -59,6 +58,7 @@ export async function backUp(records: Records, file: string): Promise<void> {
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
+  audit.record(theCommandLine, 'backup-made');
 }
 
 /** Makes a hub's folder from a backup. The folder appears whole or not at all, and none is ever overwritten. */

@@ -36,7 +36,11 @@ export function area(label: string, name: string, options: FieldOptions = {}): T
     maxlength=${ifDefined(max)} .defaultValue=${String(value)}></textarea>${hinted(hint)}</label>`;
 }
 
-export const reasonField = area('Reason, for the audit log', 'reason', { min: 10, max: 1000 });
+export const reasonField = area('Reason, for the audit log', 'reason', {
+  min: 10,
+  max: 1000,
+  hint: 'At least 10 characters.',
+});
 
 export const passphraseField = (label = 'Your passphrase', name = 'passphrase'): TemplateResult =>
   field(label, name, { type: 'password', autocomplete: 'current-password' });

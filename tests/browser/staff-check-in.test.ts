@@ -7,7 +7,7 @@ import { drawn } from '../integration/identity/photos.ts';
 import { launchChromium } from '../support/browser.ts';
 import { agreed, openCheckInCentre, people, photoOf } from '../support/check-in-centre.ts';
 import { openConsole } from '../support/staff-browser.ts';
-import { sessionAs } from '../support/staff-client.ts';
+import { keyHolder, passphrase, sessionAs } from '../support/staff-client.ts';
 import { eventually, openCentre } from '../support/test-centre.ts';
 
 const { ada, ben, cy } = people;
@@ -61,10 +61,21 @@ it('shows an invigilator both faces, and lets them admit, name, refer and take o
   for (const _ of [1, 2]) await first.recheck(await centre.cropsOf(cy));
   await eventually(async () => expect(await facesAt('A1')).toEqual(['Face: at check-in', 'Face: during the exam']));
   await see('is the one that checked in at seat A2', 'stand-ins');
-  const officer = await openConsole(browser, hub, sessionAs(hub, 'officer').cookie());
+  const officer = await openConsole(browser, hub, (await keyHolder(hub)).cookie());
   await officer.go('Calls');
   await officer.go('Open the case');
   await officer.see('Not the person on the photo');
+  const [{ caseId }] = hub.invigilation.standIns().filter(({ seat }) => seat === 'A1');
+  await officer.page.goto(`${hub.urls.staff}/#case/${caseId}`);
+  await officer.see('is the one that checked in at seat A2');
+  await officer.press('Show the faces');
+  await officer.fill({ reason: 'To compare the faces', passphrase: 'wrong' }, 'Show');
+  await officer.see('That is not your passphrase');
+  await officer.fill({ passphrase }, 'Show');
+  await officer.see('Score', 'case-faces');
+  const captions = await officer.page.locator('figcaption').allInnerTexts();
+  expect(captions.join()).toMatch(/^Photo on file,At check-in\s+Score .*,During the exam\s+Score/);
+  expect(centre.events(caseId).slice(-2)).toEqual(['officer: opening-refused', 'officer: clip-opened']);
 
   await press('Record your check', card('A1'));
   await page.getByLabel('What you found').selectOption('same');
@@ -80,6 +91,8 @@ it('shows an invigilator both faces, and lets them admit, name, refer and take o
   await go('Open the room');
   await page.getByRole('button', { name: /^A3 ·/ }).click();
   await see('Supervised in person', 'seated');
+  await page.getByRole('button', { name: /^A1 ·/ }).click();
+  await see('In doubt');
 
   const fourth = await centre.box('A4');
   await fourth.checkIn(ada);

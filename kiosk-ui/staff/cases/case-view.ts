@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { CaseFile } from '../../../protocol/staff.ts';
+import type { CaseFace } from '../../../protocol/staff-checkin.ts';
 import type { CaseContext } from '../../../protocol/staff-day.ts';
 import { placeholder } from '../../components/placeholder.ts';
 import { kindTitles, nameOf } from '../../proctor/words.ts';
@@ -8,6 +9,7 @@ import { clockOf, dayOf, dotted, facts, heading, muted, section, table, when } f
 import { logList } from '../room/log-list.ts';
 import { materialsOf } from '../sittings/words.ts';
 import { StaffView } from '../staff-view.ts';
+import { caseFaceStyles, caseFaces, inMemory, type ShownFace } from './case-faces.ts';
 import { deciding, underWarrant, withReason } from './case-questions.ts';
 import { clip, clipStyles } from './clip-pair.ts';
 import { happened, kindOf, standingTags } from './words.ts';
@@ -38,7 +40,8 @@ function particulars(file: Data): TemplateResult {
 
 /** One case. A plain clip lives in this element's memory, and goes when the officer leaves it. */
 export class CaseScreen extends StaffView<Data> {
-  static override styles = [...StaffView.styles, clipStyles];
+  static override styles = [...StaffView.styles, clipStyles, caseFaceStyles];
+  #faces: ShownFace[] | undefined;
   readonly #clips: { hidden?: string; plain?: string } = {};
 
   get #path(): string {
@@ -48,6 +51,7 @@ export class CaseScreen extends StaffView<Data> {
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     for (const url of Object.values(this.#clips)) URL.revokeObjectURL(url);
+    for (const { url } of this.#faces ?? []) URL.revokeObjectURL(url);
   }
 
   protected async load(): Promise<Data> {
@@ -85,6 +89,15 @@ export class CaseScreen extends StaffView<Data> {
     ];
   }
 
+  #facesToCompare(file: CaseFile): TemplateResult {
+    const opening = underWarrant('Show the faces', 'Show', async (fields) => {
+      this.#faces = (await call<CaseFace[]>('POST', `${this.#path}/faces`, fields)).map(inMemory);
+    });
+    const sealed = html`<div class="screen">${placeholder('face', 'Who checked in, and who was seen', 'Showing them needs a reason, and is logged.')}
+      ${isWithStaff(file) ? this.asking('Show the faces', () => opening) : nothing}</div>`;
+    return section('Faces', [], this.#faces ? caseFaces(this.#faces) : sealed);
+  }
+
   #bothClips(file: CaseFile): TemplateResult {
     const { hidden, plain } = this.#clips;
     const opening = underWarrant('Open the plain clip', 'Open', async (fields) => {
@@ -98,7 +111,8 @@ export class CaseScreen extends StaffView<Data> {
       ${isWithStaff(file) ? this.asking('Open plain clip', () => opening) : nothing}</div>`;
     const plainSide = file.plainClip ? (plain ? clip(plain, 'Plain clip', file.plainClip.start) : sealed) : missing;
     return html`<div class="pair clips">
-      ${section('Hidden clip', [], file.clip && hidden ? clip(hidden, 'Hidden clip', file.clip.start) : missing)}
+      ${file.reported.kind === 'proxy' && !file.clip ? nothing : section('Hidden clip', [], file.clip && hidden ? clip(hidden, 'Hidden clip', file.clip.start) : missing)}
+      ${file.reported.kind === 'proxy' || file.standing.referral === 'proxy' ? this.#facesToCompare(file) : nothing}
       ${section('Plain clip', [plain && html`<span class="muted small">The two play in step</span>`], plainSide)}</div>`;
   }
 }

@@ -24,7 +24,8 @@ export function standingTags({ state, referral, decision, held }: Standing): Tem
 export const kindOf = ({ reported: { kind } }: StoredFlag): string =>
   kind === 'proxy' ? 'Identity' : kindTitles[kind];
 
-export function happened({ event, detail }: TimelineEntry): string {
+export function happened({ event, detail, note }: TimelineEntry): string {
+  if (event === 'opened' && note?.startsWith('Faces: ')) return 'Faces shown';
   if (event === 'opened') return detail === 'true' ? 'Signed pack exported' : 'Plain clip opened';
   if (event === 'held') return detail === 'true' ? 'Held for appeal' : 'Hold released';
   if (event === 'verdict' && detail === 'undone') return 'Verdict taken back';

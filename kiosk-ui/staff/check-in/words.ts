@@ -64,7 +64,8 @@ export const pictureCaptions: Record<NonNullable<FacePair['reference']>['role'],
   recheck: 'During the exam',
 };
 
-export const watchLabels: Record<IdentityWatch, Label> = {
+export const watchLabels: Record<IdentityWatch | 'in-doubt', Label> = {
+  'in-doubt': { text: 'In doubt, until an officer decides', tone: 'danger' },
   rechecked: { text: 'Re-checked', tone: 'neutral' },
   'in-person': { text: 'Supervised in person', tone: 'accent' },
   unchecked: { text: 'Not re-checked', tone: 'neutral' },

@@ -51,7 +51,7 @@ function occupied(host: PanelHost, view: RoomView, shown: ShownSeat, occupant: S
         ),
       ],
       ['Pseudonym', nameOf(pseudonym)],
-      ['Identity', watchLabels[identity].text],
+      ['Identity', labelled(watchLabels[identity])],
       ['No flag for', rules.detectorsOff.map((kind) => kindTitles[kind]).join(', ')],
     )}
     <div class="acts compact">

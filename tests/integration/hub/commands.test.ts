@@ -74,6 +74,10 @@ it('creates a centre, imports a roster, enrols and revokes a box, and restores a
   link.sendSealedClip(await sealClip(link.assignment?.clipKey ?? '', clipOf(flag, plain)));
   await Promise.all([delivered(), keyHolder(hub, recoveryKey)]);
 
+  await expect(invigil(['backup', join(restored, 'none/b.age'), '--directory', directory])).rejects.toThrow(
+    /Cannot write/,
+  );
+  expect(hub.records.audit.entries(Number.MAX_SAFE_INTEGER, 1)[0].event).not.toBe('backup-made');
   const writing = setInterval(() => hub.createSitting({ title: 'Written during the backup' }), 50);
   await invigil(['backup', backup, '--directory', directory]).finally(() => clearInterval(writing));
   for (const marker of ['Named Marker', 'AGE-SECRET', 'PRIVATE KEY'])

@@ -9,6 +9,24 @@ const { ada, ben, cy } = people;
 const warrant = { reason: 'To see who sat there', passphrase };
 
 describe('re-checks', () => {
+  it('settle a flag raised by hand, by the id that its seat is given', async () => {
+    const centre = await openCheckInCentre();
+    const seat = await centre.box('A1');
+    await seat.checkIn(ada);
+    const crops = await centre.cropsOf(ada);
+    const asked = new Promise<string>((resolve) =>
+      seat.link.answer('seal-recent', ({ flagId }) => {
+        resolve(flagId);
+        return { sealed: true };
+      }),
+    );
+    // With the clock still, the re-check cannot time out on a slow machine.
+    travel(0);
+    const id = centre.hub.flagByHand('A1');
+    await seat.recheck(crops, [await asked]);
+    expect(centre.hub.records.cases.timeline(id)).toContainEqual(expect.objectContaining({ detail: 'same-person' }));
+  });
+
   it('open one proxy case on repeated mismatches, with its plain clip, and keep it and its flags off the feed', async () => {
     const centre = await openCheckInCentre();
     const [seat, feed] = [await centre.box('A1'), await watchFeed(centre.invitation)];
