@@ -23,7 +23,8 @@ export class LivePicture extends LitElement {
   declare private fresh: boolean | undefined;
   /** Frames for a tile that is scrolled out of sight are not decoded until it comes back. */
   #inView = false;
-  #undrawn: Uint8Array<ArrayBuffer> | undefined;
+  #undrawn: { bytes: Uint8Array<ArrayBuffer>; staleAtMs: number } | undefined;
+  #isDecoding = false;
   #timer: number | undefined;
 
   override connectedCallback(): void {
@@ -44,31 +45,40 @@ export class LivePicture extends LitElement {
   });
 
   readonly #take = (event: Event): void => {
-    this.#undrawn = (event as MessageEvent<Uint8Array<ArrayBuffer>>).data;
-    clearTimeout(this.#timer);
-    this.#timer = window.setTimeout(() => {
-      this.#undrawn = undefined;
-      this.fresh = false;
-    }, staleAfterMs);
+    const staleAtMs = performance.now() + staleAfterMs;
+    this.#undrawn = { bytes: (event as MessageEvent<Uint8Array<ArrayBuffer>>).data, staleAtMs };
+    if (!this.#inView) this.#takeDownAt(staleAtMs);
     void this.#draw();
   };
 
+  /** One frame at a time, and then the latest: a slow computer shows fewer, and never falls ever further behind. */
   async #draw(): Promise<void> {
-    const bytes = this.#undrawn;
-    if (!bytes || !this.#inView) return;
-    const picture = await createImageBitmap(new Blob([bytes], { type: 'image/jpeg' })).catch(() => null);
-    // A newer frame has come meanwhile, or this one has grown stale.
-    if (this.#undrawn !== bytes) return picture?.close();
+    const frame = this.#undrawn;
+    if (!frame || !this.#inView || this.#isDecoding) return;
     this.#undrawn = undefined;
-    // A canvas kept in main memory is painted with the page. Any other is a layer to itself, and a hundred are slow.
-    const pen = this.renderRoot.querySelector('canvas')?.getContext('2d', { alpha: false, willReadFrequently: true });
-    if (picture && pen) {
-      if (pen.canvas.width !== picture.width)
-        Object.assign(pen.canvas, { width: picture.width, height: picture.height });
-      pen.drawImage(picture, 0, 0);
+    this.#isDecoding = true;
+    const picture = await createImageBitmap(new Blob([frame.bytes], { type: 'image/jpeg' })).catch(() => null);
+    this.#isDecoding = false;
+    if (picture && performance.now() < frame.staleAtMs) {
+      this.#paint(picture);
+      this.#takeDownAt(frame.staleAtMs);
     }
     picture?.close();
-    this.fresh = picture !== null;
+    void this.#draw();
+  }
+
+  #paint(picture: ImageBitmap): void {
+    // A canvas kept in main memory needs no texture on the graphics card.
+    const pen = this.renderRoot.querySelector('canvas')?.getContext('2d', { alpha: false, willReadFrequently: true });
+    if (!pen) return;
+    if (pen.canvas.width !== picture.width) Object.assign(pen.canvas, { width: picture.width, height: picture.height });
+    pen.drawImage(picture, 0, 0);
+    this.fresh = true;
+  }
+
+  #takeDownAt(staleAtMs: number): void {
+    clearTimeout(this.#timer);
+    this.#timer = window.setTimeout(() => (this.fresh = false), staleAtMs - performance.now());
   }
 
   override render(): TemplateResult {
