@@ -5,7 +5,7 @@ export const caseStates = ['rechecking', 'review', 'dismissed', 'referred', 'dec
 export type CaseState = (typeof caseStates)[number];
 
 /** Why a case came to staff. */
-export type Referral = 'proxy' | 'confirmed' | 'cannot-tell' | 'unreviewed' | 'reopened';
+export type Referral = 'proxy' | 'confirmed' | 'cannot-tell' | 'unreviewed' | 'reopened' | 'by-staff' | 'by-officer';
 
 export const decisionSchema = z.enum(['upheld', 'cleared']);
 export type Decision = z.infer<typeof decisionSchema>;
@@ -19,6 +19,8 @@ export interface Standing {
   technical: boolean;
   /** Its re-check found a mismatch, and waited for another. */
   doubted?: boolean;
+  /** Staff raised it, for reasons that proctors cannot read, so it goes to an officer whatever they say. */
+  byStaff?: boolean;
   /** Whether proctors may see the flag. */
   onFeed: boolean;
   verdict: Verdict | null;

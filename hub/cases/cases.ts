@@ -68,9 +68,11 @@ export class Cases extends EventEmitter<{ changed: [flag: StoredFlag] }> {
     if (id) this.#announce(id);
   }
 
-  /** A proctor's or invigilator's flag, over the last seconds. It takes the same way as any other. */
+  /** A proctor's or invigilator's flag, over the last seconds. Only a proctor's can be dismissed by a proctor. */
   flagByHand(actor: string, attempt: Attempt, note?: string): RaisedFlag {
     return this.#raise(actor, attempt, { kind: 'manual', reason: 'Flagged by hand' }, (id) => {
+      const isProctor = this.#parts.database.prepare('SELECT 1 FROM invitations WHERE id = ?').get(actor);
+      if (!isProctor) this.#store(id, { ...openCase(false, Date.now()), byStaff: true });
       this.#parts.audit.record(actor, 'flagged-by-hand', { subject: id, candidate: attempt.candidate, note });
       if (note) this.note(id, actor, 'noted', null, note);
       this.#recheck(id);

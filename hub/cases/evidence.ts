@@ -1,9 +1,11 @@
 import { unseal } from '../../protocol/sealing.ts';
 import type { CaseFile, CaseSummary, StoredFlag } from '../../protocol/staff.ts';
 import { UserError } from '../../protocol/user-error.ts';
+import { facesOfCase } from '../checkin/case-faces.ts';
 import type { Records } from '../records.ts';
 import { type PackFiles, signPack } from '../vault/signed-pack.ts';
 import { nextDue } from './machine.ts';
+import { faceFile, packSummary } from './pack-summary.ts';
 
 export interface Warrant {
   officer: string;
@@ -41,16 +43,22 @@ export async function openPlainClip(records: Records, id: string, warrant: Warra
   return mp4;
 }
 
-/** For an appeal: both clips, the timeline with every decision, and the audit entries. */
+/** For an appeal: a page to read, both clips, a stand-in's faces, the timeline with every decision, and the audit entries. */
 export async function exportCase(records: Records, id: string, warrant: Warrant): Promise<Bytes> {
   const plain = await openUnder(records, id, warrant, true);
   const file = caseFile(records, id);
   const hidden = records.vault.clip(file, 'hidden');
+  const timeline = file.timeline.map((step) => ({ ...step, actor: records.invitations.nameOf(step.actor) }));
+  const isStandIn = file.reported.kind === 'proxy' || file.standing.referral === 'proxy';
+  const faces = isStandIn ? facesOfCase(records, file) : [];
+  const clips = { hidden: hidden !== undefined, plain: plain !== undefined };
   return signPack(records.authority, {
+    'summary.html': Buffer.from(packSummary({ ...file, timeline }, faces, clips)),
     'case.json': json({ ...file, gaze: records.flags.gazeOf(id) }),
     'audit.json': json({ entries: records.audit.about('subject', id), head: records.audit.head() }),
     ...(hidden && { 'hidden.mp4': hidden }),
     ...(plain && { 'plain.mp4': plain }),
+    ...Object.fromEntries(faces.map((face) => [faceFile(face), Buffer.from(face.jpeg, 'base64')])),
   });
 }
 

@@ -16,6 +16,8 @@ export type CaseEvent =
   | { type: 'rechecked'; result: RecheckResult }
   | { type: 'verdict'; verdict: Verdict | 'undone' }
   | { type: 'unreviewed' }
+  /** An officer does not wait for a proctor. */
+  | { type: 'referred' }
   /** An officer opens the plain clip, alone or in a pack. */
   | { type: 'opened'; inPack: boolean }
   | { type: 'decided'; decision: Decision }
@@ -46,19 +48,25 @@ export function advance(now: Standing, event: CaseEvent, nowMs: number): Standin
       // A proxy found after the re-check timed out still goes to staff, and leaves the feed.
       if (event.result === 'proxy' && state !== 'decided' && now.referral !== 'proxy')
         return refer('proxy', { onFeed: false, technical: false });
-      return state === 'rechecking' ? to({ state: 'review', onFeed: true }) : 'wrong-state';
+      if (state !== 'rechecking') return 'wrong-state';
+      return now.byStaff ? refer('by-staff', { onFeed: true }) : to({ state: 'review', onFeed: true });
     case 'verdict': {
       const { verdict } = event;
       if (!now.onFeed || now.takenUp) return 'wrong-state';
+      if (verdict === 'confirmed' && now.technical) return 'technical-fault';
+      // What staff have referred stays with them, and a verdict is only advice.
+      if (now.referral === 'by-staff' || now.referral === 'by-officer')
+        return to({ verdict: verdict === 'undone' ? null : verdict });
       if (verdict === 'undone')
         return now.verdict ? to({ state: 'review', verdict: null, referral: null }) : 'wrong-state';
-      if (verdict === 'confirmed' && now.technical) return 'technical-fault';
       return verdict === 'dismissed'
         ? to({ state: 'dismissed', verdict, referral: null })
         : refer(verdict, { verdict });
     }
     case 'unreviewed':
       return state === 'review' ? refer('unreviewed') : 'wrong-state';
+    case 'referred':
+      return state === 'review' ? refer('by-officer') : 'wrong-state';
     case 'opened':
       return state === 'referred' || state === 'decided' ? { ...now, takenUp: true } : 'wrong-state';
     case 'decided':

@@ -1,7 +1,9 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
+import { caseFile } from '../../../hub/cases/evidence.ts';
 import { dayMs } from '../../../hub/cases/machine.ts';
+import { packSummary } from '../../../hub/cases/pack-summary.ts';
 import { cleanMp4 } from '../../../hub/feed/clean-mp4.ts';
 import { maxMessageLength } from '../../../protocol/exam.ts';
 import type { Flag } from '../../../protocol/flag.ts';
@@ -96,6 +98,32 @@ it('takes from a former seat what happened before the move, and nothing later or
   expect(await send(seat, sampleFlag({ start: now + 600 }))).toBe('unknown-attempt');
   expect(await send(stranger, sampleFlag({ start: now - 60 }))).toBe('unknown-attempt');
   expect(flags.count(seat.attempt.id)).toBe(2);
+});
+
+it("keeps with staff what staff flagged or referred, whatever a proctor says, but not a proctor's own flag", async () => {
+  const { flags, cases, centre, seat, desk, id } = await flagged();
+  cases.act('officer', id, { type: 'referred' }, 'I saw it myself');
+  const byStaff = centre.hub.flagByHand('A1', 'invigilator', 'Notes under the keyboard');
+  await desk.ask({ action: 'flag', pseudonym: seat.attempt.pseudonym });
+  await soon(() => expect(desk.flags()).toHaveLength(3));
+  const all = desk.flags().map(({ id }) => ({ id, seen: null }));
+  expect(await desk.ask({ action: 'verdict', verdict: 'dismissed', flags: all })).toBeNull();
+  const expected = { [id]: 'by-officer', [byStaff]: 'by-staff' };
+  for (const flag of flags.inSitting(centre.sitting.id)) {
+    const referral = expected[flag.id] ?? null;
+    expect(flag.standing).toMatchObject({ verdict: 'dismissed', referral, state: referral ? 'referred' : 'dismissed' });
+  }
+});
+
+it("sums a case up for a panel in words and dates, with people's text as text", async () => {
+  const { cases, centre, id, give } = await flagged();
+  await give('confirmed', null);
+  cases.act('officer', id, { type: 'opened', inPack: false }, '<script>x</script>');
+  const faces = [{ role: 'recheck' as const, jpeg: '', score: 0.1234 }];
+  const page = packSummary(caseFile(centre.hub.records, id), faces, { hidden: true, plain: false });
+  const parts = ['Confirmed by a proctor', 'Plain clip opened', 'January 2027', '&lt;script&gt;', 'score 0.12'];
+  for (const part of [...parts, 'src="faces/recheck.jpg"']) expect(page).toContain(part);
+  expect(page).not.toMatch(/<script|false|null|undefined|\[object/);
 });
 
 it('stores a message once, and refuses one that is empty, long, disguised or one too many', async () => {

@@ -1,0 +1,23 @@
+import type { Referral } from './cases.ts';
+import type { TimelineEntry } from './staff.ts';
+
+export const referralWords: Record<Referral, string> = {
+  proxy: 'Possible stand-in',
+  confirmed: 'Confirmed by a proctor',
+  'cannot-tell': 'Proctor could not tell',
+  unreviewed: 'No proctor reviewed it',
+  reopened: 'Reopened',
+  'by-staff': 'Flagged by staff',
+  'by-officer': 'Referred by an officer',
+};
+
+/** A step of a case's timeline, as the console and the signed pack both put it. */
+export function happened({ event, detail, note }: TimelineEntry): string {
+  if (event === 'opened' && note?.startsWith('Faces: ')) return 'Faces shown';
+  if (event === 'opened') return detail === 'true' ? 'Signed pack exported' : 'Plain clip opened';
+  if (event === 'held') return detail === 'true' ? 'Held for appeal' : 'Hold released';
+  if (event === 'verdict' && detail === 'undone') return 'Verdict taken back';
+  if (event === 'stand-in-checked') return `Checked in person: ${detail?.toLowerCase()}`;
+  const title = event === 'rechecked' ? 'Identity re-check' : event[0].toUpperCase() + event.slice(1);
+  return (detail ? `${title}: ${detail}` : title).replace(/(?<!\bre)-/g, ' ');
+}
