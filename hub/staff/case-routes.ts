@@ -83,6 +83,9 @@ export const caseRoutes: StaffRoute[] = [
     const { decision, reason } = await body(staffRequests.decide);
     hub.records.cases.act(actor, param('id'), { type: 'decided', decision }, reason);
   }),
+  route('POST', '/cases/:id/refer', officer, async ({ hub, actor, param, body }) =>
+    hub.records.cases.act(actor, param('id'), { type: 'referred' }, (await body(staffRequests.reason)).reason),
+  ),
   route('POST', '/cases/:id/reopen', officer, async ({ hub, actor, param, body }) =>
     hub.records.cases.act(actor, param('id'), { type: 'reopened' }, (await body(staffRequests.reason)).reason),
   ),

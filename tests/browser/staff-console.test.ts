@@ -71,6 +71,14 @@ it('takes an officer from a one-time passphrase to a decided case', async () => 
   await fill({ reason: 'They looked at the wall clock' }, 'Record decision');
   await see('evidence is deleted on');
 
+  seat.link.sendFlag(sampleFlag({ kind: 'phone' }));
+  await go('Cases');
+  await go('With proctors');
+  await go('<b>Test</b> Candidate');
+  await press('Refer to staff');
+  await fill({ reason: 'An invigilator saw it too' }, 'Refer to staff');
+  await see('Referred by an officer');
+
   await go('Candidates');
   await see('00417', 'candidates');
   await page.goto(`${hub.urls.staff}/#case/none`);

@@ -1,4 +1,5 @@
 import { html, nothing, type TemplateResult } from 'lit';
+import { happened } from '../../../protocol/case-words.ts';
 import type { CaseFile } from '../../../protocol/staff.ts';
 import type { CaseFace } from '../../../protocol/staff-checkin.ts';
 import type { CaseContext } from '../../../protocol/staff-day.ts';
@@ -12,7 +13,7 @@ import { StaffView } from '../staff-view.ts';
 import { caseFaceStyles, caseFaces, inMemory, type ShownFace } from './case-faces.ts';
 import { deciding, underWarrant, withReason } from './case-questions.ts';
 import { clip, clipStyles } from './clip-pair.ts';
-import { happened, kindOf, standingTags } from './words.ts';
+import { kindOf, standingTags } from './words.ts';
 
 type Data = CaseFile & { context: CaseContext };
 
@@ -85,6 +86,8 @@ export class CaseScreen extends StaffView<Data> {
       state !== 'expired' && this.asking(hold, () => withReason(hold, `${path}/hold`, { held: !held })),
       (state === 'dismissed' || state === 'decided') &&
         this.asking('Reopen', () => withReason('Reopen', `${path}/reopen`)),
+      state === 'review' &&
+        this.asking('Refer to staff', () => withReason('Refer to staff', `${path}/refer`), 'primary'),
       state === 'referred' && this.asking('Decide', () => deciding(path), 'primary'),
     ];
   }

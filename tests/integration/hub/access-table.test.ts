@@ -81,6 +81,7 @@ const rules: Record<string, string[] | 'anyone'> = {
   'GET /api/cases/:id/hidden-clip': officer,
   'POST /api/cases/:id/plain-clip': officer,
   'POST /api/cases/:id/faces': officer,
+  'POST /api/cases/:id/refer': officer,
   'POST /api/cases/:id/pack': officer,
   'POST /api/cases/:id/decision': officer,
   'POST /api/cases/:id/reopen': officer,

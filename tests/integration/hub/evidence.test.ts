@@ -60,7 +60,7 @@ describe('a plain clip', () => {
     await officer.ok('POST', `/cases/${id}/decision`, { decision: 'upheld', reason });
     const pack = await officer.bytes('POST', `/cases/${id}/pack`, warrant);
     const [ca, files] = [new X509Certificate(readFileSync(hub.caFile)), unzipSync(pack)];
-    expect(checkPack(pack, ca)).toEqual({ files: ['case.json', 'audit.json', 'plain.mp4'] });
+    expect(checkPack(pack, ca)).toEqual({ files: ['summary.html', 'case.json', 'audit.json', 'plain.mp4'] });
     expect(JSON.parse(Buffer.from(files['case.json']).toString()).standing.decision).toBe('upheld');
     for (const change of [
       { 'plain.mp4': plain.subarray(1) },
