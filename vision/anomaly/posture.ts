@@ -5,7 +5,7 @@ import { type DHash, hashDistance } from './dhash.ts';
 /** Bits of 144. Reading, leaning and slouching stay under these. */
 export const DHASH_LIMIT = 24;
 /** `mask` and `blur` also change with light and clothing, so their hash counts only as far as the avatar's backs it. */
-const VEILED_OVER_AVATAR = 4 / 3;
+const VEILED_OVER_AVATAR = 1.1;
 
 /** A new way of sitting becomes the normal one over about this long. */
 const SETTLING_SECONDS = 20;
