@@ -8,6 +8,7 @@ import { liveClock } from './capture/live.ts';
 import type { ClipSender } from './clips/clip-sender.ts';
 import type { Input } from './config.ts';
 import { FlagRecorder, type Moment } from './flag-recorder.ts';
+import type { Inference } from './inference/inference.ts';
 import { advance, type Flow, type FlowEvent, IN_PERSON_FLOW, NEW_FLOW } from './kiosk/flow.ts';
 import { taskOf, viewOf } from './kiosk/kiosk.ts';
 import type { HubLink } from './link/hub-link.ts';
@@ -26,6 +27,7 @@ const RETURN_SECONDS = 10;
 
 export interface Seat {
   readonly input: Input;
+  readonly inference?: Inference;
   readonly screen: ScreenSize;
   readonly liveFps: number;
   readonly link: Pick<HubLink, 'sendFrame' | 'sendFlag'>;
@@ -152,9 +154,10 @@ export class Attempt {
   }
 
   #supervise(): Supervisor {
-    const { input, screen, log } = this.#seat;
+    const { input, inference, screen, log } = this.#seat;
     const [{ rules }, crops] = [this.#assignment, this.#plan !== undefined];
     return new Supervisor({
+      inference,
       job: () => ({ type: 'watch', input, screen, rules, crops, baseline: this.#learnt?.baseline }),
       onReport: (report) => this.#take(report),
       onLoss: (explanation) => {

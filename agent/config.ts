@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
+import { PROVIDER_REQUESTS } from '../models/runtime/providers.ts';
 import { languageSchema } from '../protocol/kiosk.ts';
 import { type SeatCredentials, seatCredentialsSchema } from '../protocol/seat-messages.ts';
 import { UserError } from '../protocol/user-error.ts';
@@ -36,11 +37,14 @@ const inputSchema = z.discriminatedUnion('kind', [
     standIn: z.strictObject({ look, afterSeconds: z.number().min(0) }).optional(),
   }),
 ]);
-export type Input = z.infer<typeof inputSchema>;
+/** `identity` is a camera's, as it was when the agent started. */
+export type Input = z.infer<typeof inputSchema> & { identity?: string };
 
 const configSchema = z.strictObject({
   credentials: text.default(ENROLLED_CREDENTIALS),
   directory: text.optional(),
+  runDirectory: text.optional(),
+  provider: z.enum(PROVIDER_REQUESTS).optional(),
   input: inputSchema.default({ kind: 'camera', device: '0' }),
   // The hub takes a seat with no frame for 5 s to be unmonitored.
   liveFps: z.number().min(0.5).max(5).default(2),
@@ -52,32 +56,40 @@ const configSchema = z.strictObject({
 
 /** The config file as it is written. */
 export type AgentConfigFile = z.input<typeof configSchema>;
-export type AgentConfig = Omit<z.infer<typeof configSchema>, 'credentials'> & {
+export type SeatSettings = Omit<z.infer<typeof configSchema>, 'credentials'> & {
   directory: string;
-  credentials: SeatCredentials;
   credentialsFile: string;
 };
+export type AgentConfig = SeatSettings & { credentials: SeatCredentials };
 
 /** Paths in the file are taken from the file's own folder. With no file, every setting has its default. */
-export async function readConfig(path?: string): Promise<AgentConfig> {
-  const { credentials, directory, input, ...rest } = path
-    ? await readChecked(path, configSchema)
-    : configSchema.parse({});
+export async function readSeatSettings(path?: string): Promise<SeatSettings> {
+  const { credentials, input, ...rest } = path ? await readChecked(path, configSchema) : configSchema.parse({});
   const beside = (name: string): string => resolve(dirname(path ?? '.'), name);
   const credentialsFile = beside(credentials);
-  if (!existsSync(credentialsFile)) {
-    throw new UserError(
-      `${quoted(credentialsFile)} does not exist. Run "invigil enrol", or name its file in a config.`,
-    );
-  }
+  const directory = beside(rest.directory ?? dirname(credentialsFile));
   return {
     ...rest,
     ...(rest.kioskLinkFile && { kioskLinkFile: beside(rest.kioskLinkFile) }),
     input: 'path' in input ? { ...input, path: beside(input.path) } : input,
-    directory: directory ? beside(directory) : dirname(credentialsFile),
-    credentials: await readChecked(credentialsFile, seatCredentialsSchema),
+    directory,
+    ...(rest.runDirectory && { runDirectory: beside(rest.runDirectory) }),
     credentialsFile,
   };
+}
+
+export function runFolderOf({ runDirectory, directory }: SeatSettings): string {
+  return runDirectory ?? directory;
+}
+
+export async function readCredentials({ credentialsFile }: SeatSettings): Promise<SeatCredentials> {
+  if (existsSync(credentialsFile)) return readChecked(credentialsFile, seatCredentialsSchema);
+  throw new UserError(`${quoted(credentialsFile)} does not exist. Run "invigil enrol", or name its file in a config.`);
+}
+
+export async function readConfig(path?: string): Promise<AgentConfig> {
+  const settings = await readSeatSettings(path);
+  return { ...settings, credentials: await readCredentials(settings) };
 }
 
 async function readChecked<Value>(path: string, schema: z.ZodType<Value>): Promise<Value> {

@@ -44,6 +44,10 @@ export class Occupancy {
     return this.#desk !== undefined;
   }
 
+  get showsFarewell(): boolean {
+    return this.#farewellUntil !== undefined;
+  }
+
   /** Undefined while the camera is off. */
   get meter(): CameraMeter | undefined {
     return this.attempt?.meter ?? this.#desk?.meter;

@@ -1,5 +1,6 @@
-import { X509Certificate } from 'node:crypto';
+import type { Log } from '../protocol/log.ts';
 import type { SeatCredentials } from '../protocol/seat-messages.ts';
+import { validityOf } from '../provisioning/validity.ts';
 import type { HubLink } from './link/hub-link.ts';
 
 /**
@@ -10,16 +11,15 @@ const RENEW_AFTER = { empty: 0.5, taken: 0.95 };
 const CHECK_MS = 10 * 60_000;
 
 export function isRenewalDue(cert: string, nowMs: number, seat: keyof typeof RENEW_AFTER): boolean {
-  const { validFrom, validTo } = new X509Certificate(cert);
-  const [from, to] = [Date.parse(validFrom), Date.parse(validTo)];
-  return nowMs >= from + RENEW_AFTER[seat] * (to - from);
+  const { fromMs, untilMs } = validityOf(cert);
+  return nowMs >= fromMs + RENEW_AFTER[seat] * (untilMs - fromMs);
 }
 
 /** Renews the seat's certificate, with a new key, whenever it is due. Returns what stops it. */
 export function keepRenewing(
   link: HubLink,
   { credentials, credentialsFile }: { credentials: SeatCredentials; credentialsFile: string },
-  log: (line: string) => void,
+  log: Log,
 ): () => void {
   let current = credentials;
   let triedAtMs = Number.NEGATIVE_INFINITY;
@@ -44,7 +44,7 @@ export function keepRenewing(
 
   const check = (): void =>
     void renew().catch(({ message }: Error) =>
-      log(`Could not renew the certificate (${message}); trying again later.`),
+      log(`Could not renew the certificate (${message}); trying again later.`, { level: 'warning' }),
     );
   const timer = setInterval(check, CHECK_MS);
   link.on('connection', check);

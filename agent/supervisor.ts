@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { UserError } from '../protocol/user-error.ts';
 import { ROOT } from '../provisioning/setup/paths.ts';
 import type { Input } from './config.ts';
+import type { Inference } from './inference/inference.ts';
 import { tiedToParent } from './tied-to-parent.ts';
 import type { Job, Report, Task } from './worker/messages.ts';
 
@@ -26,13 +27,13 @@ interface Worker {
   readonly ended: Promise<string | null>;
 }
 
-function startWorker(job: Job, onReport: (report: Report) => void): Worker {
+function startWorker(job: Job, onReport: (report: Report) => void, env: NodeJS.ProcessEnv = {}): Worker {
   const [execPath, ...execArgv] = tiedToParent(process.execPath, LEAN_HEAP);
   const child = fork(join(ROOT, 'dist/agent/worker/main.js'), {
     serialization: 'advanced',
     execPath,
     execArgv,
-    env: { ...process.env, ...LEAN_MALLOC },
+    env: { ...process.env, ...LEAN_MALLOC, ...env },
     // In a group of its own it misses Ctrl-C, which is the agent's to handle.
     detached: true,
     stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
@@ -83,6 +84,8 @@ function backOffSeconds(failures: number): number {
 }
 
 export interface Supervised {
+  /** For a `watch` job. Without it the models run on the CPU. */
+  readonly inference?: Inference;
   /** Asked for each new worker. */
   job(): Job;
   onReport(report: Report): void;
@@ -121,10 +124,18 @@ export class Supervisor {
 
   #start(): Worker {
     const startedAt = performance.now();
-    const worker = startWorker(this.#supervised.job(), (report) => this.#supervised.onReport(report));
+    const { inference } = this.#supervised;
+    const { plan, env } = inference?.gpu ?? {};
+    const onReport = (report: Report): void => {
+      if (report.type === 'fell-back') inference?.fail(report.reason);
+      this.#supervised.onReport(report);
+    };
+    const worker = startWorker({ ...this.#supervised.job(), ...(plan && { plan }) }, onReport, env);
     if (this.#task) worker.send(this.#task);
     void worker.ended.then((failure) => {
       if (this.#stopped) return;
+      // A GPU's fault often takes the process with it, and would take the next one too.
+      if (plan) inference?.fail(`the camera process ${failure ?? 'ended'}`);
       this.#failures = performance.now() - startedAt < SETTLED_SECONDS * 1000 ? this.#failures + 1 : 1;
       const seconds = backOffSeconds(this.#failures);
       this.#restart = setTimeout(() => {

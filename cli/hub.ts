@@ -11,7 +11,7 @@ export const hubCommand = new Command('hub')
       const settings = (await import('../hub/init.ts')).readCentre(directory);
       const { urls, close } = await (await import('../hub/hub.ts')).startHub(settings);
       console.log(
-        `Staff console: ${urls.staff}\nSeats: ${urls.seats}\nProctor page: ${urls.proctors}\nFeed: ${urls.feed}`,
+        `Staff console: ${urls.staff}\nSeats: ${urls.seats}\nProctor page: ${urls.proctors}\nFeed: ${urls.feed}\nHealth and metrics: ${urls.monitoring}`,
       );
       return { stop: close };
     }),

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { reportToSystemd } from './systemd.ts';
 
 /** A command that cannot wind up in this long has hung, and whoever stopped it is waiting. */
 const STOP_SECONDS = 30;
@@ -22,6 +23,7 @@ export async function untilStopped(start: (signal: AbortSignal) => Promise<Servi
   let service: Service | undefined;
   try {
     service = await start(stopping.signal);
+    reportToSystemd();
     await stopped;
   } catch (error) {
     if (error !== stopping.signal.reason) throw error;

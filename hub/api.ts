@@ -1,9 +1,11 @@
+import type { Log } from '../protocol/log.ts';
 import type { SeatCredentials } from '../protocol/seat-messages.ts';
 import type { Attempt, Occupant, Overview, SeatingOptions, Sitting, SittingOptions } from '../protocol/staff.ts';
 import type { Address } from './addresses.ts';
 import type { CheckInDesk, NewCandidate } from './checkin/api.ts';
 import type { DayDesk } from './day/api.ts';
 import type { FeedSettings, ProctorAccess } from './feed/proctor-side.ts';
+import type { MonitoringSettings } from './monitoring/settings.ts';
 import type { Records, RecordsPlace } from './records.ts';
 import type { SeatSide } from './seats/seat-side.ts';
 import type { DiskLimits } from './settings.ts';
@@ -18,10 +20,12 @@ export interface HubOptions extends RecordsPlace, Address {
   ports: { seats: number; feed: number; proctors: number; staff?: number };
   feed?: FeedSettings;
   disk?: Partial<DiskLimits>;
+  /** Without it, health and metrics are not served. */
+  monitoring?: MonitoringSettings;
   /** The built pages. The default is the package's own. */
   pagesDirectory?: string;
   /** Takes one line per fault that the hub survived, and per warning. The default is standard error. */
-  log?: (line: string) => void;
+  log?: Log;
 }
 
 export interface ProctorInvitation extends ProctorAccess {
@@ -55,7 +59,7 @@ export interface Desk {
 }
 
 export interface Hub extends Desk, CheckInDesk, DayDesk {
-  readonly urls: { seats: string; feed: string; proctors: string; staff: string };
+  readonly urls: { seats: string; feed: string; proctors: string; staff: string; monitoring?: string };
   readonly ports: Required<HubOptions['ports']>;
   /** The centre CA's certificate, as a PEM file. */
   readonly caFile: string;

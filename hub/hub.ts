@@ -1,7 +1,9 @@
 import { resolve } from 'node:path';
 import { encodeToken } from '../protocol/enrolment.ts';
+import { describeFault, type Log, serviceLog } from '../protocol/log.ts';
 import { createSigningRequest, type Identity, issueHubCertificate } from '../provisioning/certificates.ts';
-import { type Address, isLoopback, publicNameOf, urlOf } from './addresses.ts';
+import { validityOf } from '../provisioning/validity.ts';
+import { type Address, isLoopback, isSecure, publicNameOf, urlOf } from './addresses.ts';
 import type { Hub, HubOptions } from './api.ts';
 import { theHub } from './audit/events.ts';
 import { centrePort } from './cases/centre-port.ts';
@@ -9,6 +11,9 @@ import { startCheckIn } from './checkin/start.ts';
 import { passOnProctorMessage } from './day/proctor-messages.ts';
 import { startDay } from './day/start.ts';
 import { startProctorSide } from './feed/proctor-side.ts';
+import { GpuFailures } from './monitoring/gpu-failures.ts';
+import { monitoringPort } from './monitoring/settings.ts';
+import { readOwnCertificate } from './own-certificate.ts';
 import { openRecords } from './records.ts';
 import { startSeatSide } from './seats/seat-side.ts';
 import { diskLimitsSchema } from './settings.ts';
@@ -26,6 +31,7 @@ const tickMs = 250;
 const boxReviewMs = 500;
 const checkInMs = 1000;
 const diskCheckMs = 2000;
+const gpuCheckMs = 5000;
 const retentionMs = 60_000;
 /** This file runs from hub/ under the test runner and from dist/hub/ once built. */
 const builtPages = resolve(import.meta.dirname, import.meta.url.endsWith('.ts') ? '..' : '../..', 'build/ui');
@@ -34,9 +40,12 @@ type Closer = () => unknown;
 
 /** Starts a centre's hub, and creates the centre if its folder is new. If it cannot start, nothing is left open. */
 export async function startHub(options: HubOptions): Promise<Hub> {
-  const { log = console.error } = options;
-  const onFault = (doing: string, error: unknown): void =>
-    log(`The hub could not ${doing}: ${String(error).replace(/\s+/g, ' ')}`);
+  const { log = serviceLog({ service: 'hub' }) } = options;
+  let faults = 0;
+  const onFault = (doing: string, error: unknown): void => {
+    faults++;
+    log(`The hub could not ${doing}: ${describeFault(error)}`, { level: 'error', event: 'fault' });
+  };
   const closers: Closer[] = [];
   const close = async (): Promise<void> => {
     for (const closer of closers.splice(0).reverse()) {
@@ -48,7 +57,13 @@ export async function startHub(options: HubOptions): Promise<Hub> {
     }
   };
   try {
-    return await assemble(options, { atClose: (closer) => closers.push(closer), close, log, onFault });
+    return await assemble(options, {
+      atClose: (closer) => closers.push(closer),
+      close,
+      log,
+      onFault,
+      faults: () => faults,
+    });
   } catch (error) {
     await close();
     throw error;
@@ -58,7 +73,8 @@ export async function startHub(options: HubOptions): Promise<Hub> {
 interface Life {
   atClose(closer: Closer): void;
   close(): Promise<void>;
-  log(line: string): void;
+  log: Log;
+  faults(): number;
   onFault(doing: string, error: unknown): void;
 }
 
@@ -70,13 +86,16 @@ function identityFor(authority: Identity, address: Address): Promise<Identity> {
   );
 }
 
-async function assemble(options: HubOptions, { atClose, close, log, onFault }: Life): Promise<Hub> {
+async function assemble(options: HubOptions, { atClose, close, log, onFault, faults }: Life): Promise<Hub> {
   const { directory, host, ports, proctorAddress = options, pagesDirectory = builtPages } = options;
   const name = publicNameOf(options);
+  const own = readOwnCertificate(options, directory);
+  const ownForProctors = readOwnCertificate(proctorAddress, directory);
   const records = await openRecords(options);
   atClose(() => records.database.close());
   const { authority, boxes, cases } = records;
   const identity = await identityFor(authority, options);
+  const forProctors = ownForProctors ?? (await identityFor(authority, proctorAddress));
 
   const proctors = await startProctorSide({
     centre: authority.centre,
@@ -92,7 +111,8 @@ async function assemble(options: HubOptions, { atClose, close, log, onFault }: L
       host: proctorAddress.host,
       publicName: publicNameOf(proctorAddress),
       ports,
-      identity: await identityFor(authority, proctorAddress),
+      secure: isSecure(proctorAddress),
+      identity: forProctors,
       caFile: authority.file,
       pagesDirectory,
     },
@@ -102,7 +122,9 @@ async function assemble(options: HubOptions, { atClose, close, log, onFault }: L
   cases.on('changed', ({ sitting, id }) => proctors.flags([{ sitting, id }]));
 
   const room = new Room(records, proctors);
-  const disk = new DiskWatch(records, diskLimitsSchema.parse(options.disk ?? {}), log);
+  const disk = new DiskWatch(records, diskLimitsSchema.parse(options.disk ?? {}), (line) =>
+    log(line, { level: 'warning', event: 'disk' }),
+  );
   const hasRoomForClips = (): boolean => disk.state.level !== 'full';
   const endpoint = { host, port: ports.seats };
   const seats = await startSeatSide({ endpoint, identity, records, room, hasRoomForClips, onFault });
@@ -112,9 +134,9 @@ async function assemble(options: HubOptions, { atClose, close, log, onFault }: L
   atClose(() => checkIn.close());
   const day = startDay({ records, room, seats, desk: { ...desk, ...checkIn.desk } });
 
-  const secure = !isLoopback(host);
+  const secure = isSecure(options);
   const staffApp = { hub: () => hub, secure, pagesDirectory, onFault };
-  const staff = await startStaffServer({ host, port: ports.staff ?? 0 }, identity, staffApp);
+  const staff = await startStaffServer({ host, port: ports.staff ?? 0 }, identity, staffApp, own);
   atClose(() => staff.close());
 
   const every = (ms: number, doing: string, work: () => void): void => {
@@ -133,6 +155,9 @@ async function assemble(options: HubOptions, { atClose, close, log, onFault }: L
   every(tickMs, 'move the cases on', () => cases.sweep());
   every(checkInMs, 'move the check-ins on', () => checkIn.tick());
   every(checkInMs, 'keep the sittings going', () => day.tick());
+  const gpuFailures = new GpuFailures(room, seats.exchange, records.log);
+  const noting = "note a GPU's failure";
+  every(gpuCheckMs, noting, () => void gpuFailures.ask().catch((error) => onFault(noting, error)));
   every(boxReviewMs, "review the boxes' certificates", () => seats.review());
   every(diskCheckMs, 'check its disk', () => disk.check());
   every(retentionMs, 'apply the retention schedule', () => {
@@ -141,7 +166,7 @@ async function assemble(options: HubOptions, { atClose, close, log, onFault }: L
     checkIn.tidy();
   });
 
-  const urls = {
+  const urls: Hub['urls'] = {
     ...proctors.urls,
     seats: urlOf('mqtts', name, seats.port),
     staff: urlOf(secure ? 'https' : 'http', name, staff.port),
@@ -170,5 +195,19 @@ async function assemble(options: HubOptions, { atClose, close, log, onFault }: L
       return { ...issued, key, url: urls.seats, ca: authority.cert };
     },
   };
+  if (options.monitoring) {
+    const [seats, staff, proctors] = [identity, own ?? identity, forProctors].map(
+      ({ cert }) => validityOf(cert).untilMs,
+    );
+    const place = { ...options.monitoring, port: monitoringPort(options.monitoring, ports) };
+    const { startMonitoring } = await import('./monitoring/server.ts');
+    const monitoring = await startMonitoring(
+      place,
+      { ...hub, faults, gpuFailures, certificates: { seats, staff, proctors } },
+      onFault,
+    );
+    atClose(() => monitoring.close());
+    urls.monitoring = urlOf('http', place.host, monitoring.port);
+  }
   return hub;
 }

@@ -1,10 +1,11 @@
 import { existsSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import { encodeToken } from '../protocol/enrolment.ts';
 import { accountNameSchema } from '../protocol/staff.ts';
 import { UserError } from '../protocol/user-error.ts';
 import { writeWhole } from '../protocol/write-whole.ts';
-import { type Address, publicNameOf } from './addresses.ts';
+import { type Address, isSecure, publicNameOf, urlOf } from './addresses.ts';
 import { theCommandLine } from './audit/events.ts';
 import { databaseFile, openRecords, type Records, type RecordsPlace } from './records.ts';
 import { type HubSettings, hubSettingsSchema, readSettings, settingsFile } from './settings.ts';
@@ -59,4 +60,15 @@ export async function withRecords<Result>(
     records.audit.mark();
     records.database.close();
   }
+}
+
+/** What `invigil enrol` takes. */
+export async function issueBoxToken(directory: string, seat: string): Promise<string> {
+  const settings = readCentre(directory);
+  if (settings.ports.staff === 0)
+    throw new UserError('A token holds the staff port. Set "ports.staff" to a fixed one.');
+  const url = urlOf(isSecure(settings) ? 'https' : 'http', publicNameOf(settings), settings.ports.staff);
+  return withRecords(directory, ({ authority, boxes }) =>
+    encodeToken({ url, ca: authority.cert, secret: boxes.issueToken(theCommandLine, seat) }),
+  );
 }

@@ -15,7 +15,7 @@ export interface Listener {
 
 const remedies: Record<string, string> = {
   EADDRINUSE: 'the port is taken. Stop the program that has it, or choose another port',
-  EACCES: 'this user may not open that port. Choose one above 1023',
+  EACCES: 'this user may not open that port. Choose one above 1023, or give the service CAP_NET_BIND_SERVICE',
   ERR_SOCKET_BAD_PORT: 'there is no such port. Choose one from 0 to 65535',
 };
 

@@ -2,13 +2,16 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { UserError } from '../protocol/user-error.ts';
+import { publicNameOf } from './addresses.ts';
 import { feedSettingsSchema } from './feed/port.ts';
+import { monitoringSettingsSchema } from './monitoring/settings.ts';
 
 export const settingsFile = 'hub.json';
 
 const gibibyte = 2 ** 30;
 const port = (usual: number): z.ZodDefault<z.ZodInt> => z.int().min(0).max(65_535).default(usual);
-const address = { host: z.string(), publicName: z.string().optional() };
+const tls = z.strictObject({ cert: z.string().min(1), key: z.string().min(1) }).optional();
+const address = { host: z.string(), publicName: z.string().optional(), tls };
 
 export const diskLimitsSchema = z.strictObject({
   /** About a day of a 100-seat centre's clips, which leaves time to act. */
@@ -26,6 +29,7 @@ export const hubSettingsSchema = z.strictObject({
   keyFile: z.string().optional(),
   disk: diskLimitsSchema.partial().optional(),
   feed: feedSettingsSchema.optional(),
+  monitoring: monitoringSettingsSchema.prefault({}),
 });
 export type HubSettings = z.infer<typeof hubSettingsSchema>;
 
@@ -34,6 +38,10 @@ export function readSettings(directory: string): HubSettings {
   if (!existsSync(file)) {
     throw new UserError(`${directory} holds no centre. Give the hub's folder, or create one with "invigil init".`);
   }
+  return readSettingsFile(file);
+}
+
+export function readSettingsFile(file: string): HubSettings {
   let json: unknown;
   try {
     json = JSON.parse(readFileSync(file, 'utf8'));
@@ -43,5 +51,6 @@ export function readSettings(directory: string): HubSettings {
   }
   const { data, error } = hubSettingsSchema.safeParse(json);
   if (error) throw new UserError(`${file}: ${z.prettifyError(error).replace(/\s+/g, ' ')}. See docs/hub.md.`);
+  for (const listener of [data, data.proctorAddress ?? data]) publicNameOf(listener);
   return data;
 }

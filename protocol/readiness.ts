@@ -8,6 +8,8 @@ export const readinessSchema = z.object({
   framesPerSecond: z.number().nullable(),
   /** The inference provider really in use, such as `cpu`. */
   provider: z.string().max(40).nullable(),
+  /** Why a GPU that is installed is not in use. */
+  providerProblem: z.string().max(300).nullish(),
   diskFreeBytes: z.number().nullable(),
   displays: z.int().nullable(),
   temperatureCelsius: z.number().nullable(),
@@ -22,4 +24,6 @@ export const readinessRequests = {
     request: z.object({ urls: z.array(z.url({ protocol: /^https?$/ })).max(101) }),
     answer: readinessSchema,
   },
+  /** Whether the CPU has had to take over from a GPU since the agent started. It opens nothing. */
+  'check-provider': { request: z.object({}), answer: z.object({ hasFailed: z.boolean() }) },
 };

@@ -4,6 +4,7 @@ import { request as httpRequest } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { dirname } from 'node:path';
 import { json } from 'node:stream/consumers';
+import { checkServerIdentity, type PeerCertificate } from 'node:tls';
 import { decodeToken, type EnrolmentToken, enrolmentPath } from '../protocol/enrolment.ts';
 import { type SeatCredentials, seatCredentialsSchema } from '../protocol/seat-messages.ts';
 import { UserError } from '../protocol/user-error.ts';
@@ -11,6 +12,9 @@ import { writeWhole } from '../protocol/write-whole.ts';
 import { createSigningRequest } from './certificates.ts';
 
 const timeoutMs = 15_000;
+
+/** Asks the staff listener for the centre's own certificate, which is all that a token can vouch for. */
+export const ENROLMENT_SERVER_NAME = 'enrolment.invigil.invalid';
 
 /** Writes the file that the agent's `credentials` setting names. */
 export function saveCredentials(file: string, credentials: SeatCredentials): void {
@@ -42,9 +46,14 @@ export async function enrol(tokenText: string, file: string): Promise<SeatCreden
 
 async function post({ url, ca, secret }: EnrolmentToken, signingRequest: string): Promise<{ error?: string } | null> {
   const send = url.startsWith('https:') ? httpsRequest : httpRequest;
+  const host = new URL(url).hostname.replace(/^\[|\]$/g, '');
   const options = {
     method: 'POST',
     ca,
+    servername: ENROLMENT_SERVER_NAME,
+    // A listener that also holds an RSA certificate could otherwise answer with that one.
+    sigalgs: 'ecdsa_secp256r1_sha256',
+    checkServerIdentity: (_: string, peer: PeerCertificate) => checkServerIdentity(host, peer),
     headers: { Origin: new URL(url).origin },
     signal: AbortSignal.timeout(timeoutMs),
   };

@@ -1,12 +1,11 @@
-import { existsSync } from 'node:fs';
 import { access, constants } from 'node:fs/promises';
 import { UserError } from '../../protocol/user-error.ts';
-import { OPENCV_ADDON } from '../../provisioning/setup/paths.ts';
+import { locateCamera, whilePlugged } from './camera-identity.ts';
 import { decode } from './decode.ts';
 import { quoted } from './file-problem.ts';
 import { type CaptureSize, type FrameSource, WATCHING_SIZE } from './frames.ts';
 import { followLive } from './live.ts';
-import { captureWithOpenCv } from './opencv.ts';
+import { captureWithOpenCv, hasOpenCv } from './opencv.ts';
 
 const REMEDIES = {
   missing: 'was not found. Plug it in, or name another device.',
@@ -21,19 +20,22 @@ function cameraError(device: string, problem: keyof typeof REMEDIES): UserError 
 }
 
 /** `device` is a number, or on Linux a path such as /dev/video0 or one under /dev/v4l/by-id. */
-export async function openCamera(device: string, fps: number, size?: CaptureSize): Promise<FrameSource> {
+export async function openCamera(
+  device: string,
+  fps: number,
+  size?: CaptureSize,
+  identity?: string,
+): Promise<FrameSource> {
   const onMac = process.platform === 'darwin';
-  const path = !onMac && /^\d+$/.test(device) ? `/dev/video${device}` : device;
+  const path = onMac ? device : locateCamera(device, identity);
   if (!onMac) {
     await access(path, constants.R_OK | constants.W_OK).catch(({ code }: NodeJS.ErrnoException) => {
       throw cameraError(path, code === 'EACCES' ? 'forbidden' : 'missing');
     });
   }
   const driver = onMac ? ['-f', 'avfoundation', '-framerate', '30'] : ['-f', 'v4l2', '-framerate', `${fps}`];
-  const camera = existsSync(OPENCV_ADDON)
-    ? openCvCamera(path, fps, 'v4l2', size)
-    : ffmpegCamera(path, fps, driver, size);
-  return followLive(camera, fps, `Camera ${quoted(path)}`);
+  const camera = hasOpenCv() ? openCvCamera(path, fps, 'v4l2', size) : ffmpegCamera(path, fps, driver, size);
+  return whilePlugged(await followLive(camera, fps, `Camera ${quoted(path)}`), path);
 }
 
 export function openCvCamera(

@@ -11,7 +11,7 @@ export type { FrameSource } from './frames.ts';
 export type SourceSpec =
   | { readonly kind: 'video' | 'folder'; readonly path: string }
   | { readonly kind: 'rtsp'; readonly url: string }
-  | { readonly kind: 'camera'; readonly device: string };
+  | { readonly kind: 'camera'; readonly device: string; readonly identity?: string };
 
 export interface SourceOptions {
   readonly fps: number;
@@ -27,7 +27,7 @@ export async function openSource(
   spec: SourceSpec,
   { fps, live, loop, cameraSize }: SourceOptions,
 ): Promise<FrameSource> {
-  if (spec.kind === 'camera') return openCamera(spec.device, fps, cameraSize);
+  if (spec.kind === 'camera') return openCamera(spec.device, fps, cameraSize, spec.identity);
   if (spec.kind === 'rtsp') return openRtsp(spec.url, fps);
   const open = (): Promise<FrameSource> =>
     spec.kind === 'video' ? openVideo(spec.path, fps, live) : openFolder(spec.path, fps);

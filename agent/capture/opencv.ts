@@ -48,6 +48,15 @@ function loadOpenCv(): OpenCv {
   }
 }
 
+/** False too where the addon was compiled against an OpenCV that this machine lacks. */
+export function hasOpenCv(): boolean {
+  try {
+    return Boolean(loadOpenCv());
+  } catch {
+    return false;
+  }
+}
+
 /** Frames thinned to `fps` by the driver's own time stamps. A camera has no end, so any end throws `failure`. */
 export function captureWithOpenCv(
   device: string,

@@ -20,7 +20,7 @@ export class CameraMeter {
 
   take(report: Report, at: number = liveClock()): void {
     if (report.type === 'problem') this.#problem = report.message.slice(0, PROBLEM_LENGTH);
-    else if (report.type === 'loaded') this.#provider = report.provider;
+    else if (report.type === 'loaded' || report.type === 'fell-back') this.#provider = report.provider;
     else if (report.type === 'camera-lost') {
       this.#frames = [];
       this.#problem ??= 'The camera has stopped sending pictures.';

@@ -1,6 +1,7 @@
 import { rulesSchema } from '../../protocol/rules.ts';
 import { DEFAULT_SCREEN } from '../../vision/gaze/screen.ts';
 import type { Input } from '../config.ts';
+import type { Inference } from '../inference/inference.ts';
 import { Supervisor } from '../supervisor.ts';
 import { CameraMeter, type CameraReadiness } from './camera-meter.ts';
 
@@ -10,7 +11,7 @@ const WATCH_MS = 4000;
 const PATIENCE_MS = 20_000;
 
 /** Runs an exam's analysis on the camera for a few seconds. `stop` frees the camera at once. */
-export async function probeCamera(input: Input, stop?: AbortSignal): Promise<CameraReadiness> {
+export async function probeCamera(input: Input, stop?: AbortSignal, inference?: Inference): Promise<CameraReadiness> {
   const meter = new CameraMeter();
   const rules = rulesSchema.parse({});
   let supervisor: Supervisor | undefined;
@@ -19,6 +20,7 @@ export async function probeCamera(input: Input, stop?: AbortSignal): Promise<Cam
     stop?.addEventListener('abort', done);
     waiting = setTimeout(done, PATIENCE_MS);
     supervisor = new Supervisor({
+      inference,
       job: () => ({ type: 'watch', input, rules, screen: DEFAULT_SCREEN, crops: false, baseline: undefined }),
       onReport(report) {
         meter.take(report);

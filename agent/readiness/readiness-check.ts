@@ -1,5 +1,6 @@
 import type { Readiness } from '../../protocol/readiness.ts';
 import type { Input } from '../config.ts';
+import type { Inference } from '../inference/inference.ts';
 import { probeCamera } from './camera.ts';
 import type { CameraMeter, CameraReadiness } from './camera-meter.ts';
 import { probeMachine } from './machine.ts';
@@ -7,6 +8,7 @@ import { probeReach } from './reach.ts';
 
 export interface CheckedSeat {
   readonly input: Input;
+  readonly inference: Inference;
   readonly directory: string;
   /** Of the check-in or attempt that holds the camera, if one does. */
   meter(): CameraMeter | undefined;
@@ -24,7 +26,7 @@ export class ReadinessCheck {
   async run(urls: readonly string[]): Promise<Readiness> {
     const probes = [this.#camera(), probeMachine(this.#seat.directory), probeReach(urls)] as const;
     const [camera, machine, reach] = await Promise.all(probes);
-    return { ...camera, ...machine, reach };
+    return { ...camera, ...machine, reach, providerProblem: this.#seat.inference.problem };
   }
 
   /** Resolves when the camera is free. */
@@ -38,7 +40,7 @@ export class ReadinessCheck {
     if (meter) return meter.read();
     if (!this.#probe) {
       const stop = new AbortController();
-      const reading = probeCamera(this.#seat.input, stop.signal).finally(() => {
+      const reading = probeCamera(this.#seat.input, stop.signal, this.#seat.inference).finally(() => {
         this.#probe = undefined;
       });
       this.#probe = { stop, reading };

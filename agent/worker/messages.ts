@@ -1,3 +1,4 @@
+import type { ProviderPlan } from '../../models/runtime/providers.ts';
 import type { CalibrationGrade } from '../../protocol/calibration.ts';
 import type { CardReading } from '../../protocol/card-reading.ts';
 import type { Liveness } from '../../protocol/checkin.ts';
@@ -32,6 +33,7 @@ export interface WatchJob {
   readonly crops: boolean;
   /** What an earlier worker learnt of this candidate. */
   readonly baseline: Baseline | undefined;
+  readonly plan?: ProviderPlan;
 }
 
 /** A worker's first message, and its purpose for life. `check` reads one frame and ends. */
@@ -103,6 +105,7 @@ export type Report =
   | ({ readonly type: 'challenged'; readonly run: number } & FaceShown)
   | { readonly type: 'camera-lost'; readonly t: number; readonly flags: readonly Flag[] }
   | { readonly type: 'loaded'; readonly provider: string }
+  | { readonly type: 'fell-back'; readonly provider: string; readonly reason: string }
   /** Proof of life while the camera opens. */
   | { readonly type: 'waiting' }
   | { readonly type: 'learnt'; readonly baseline: Baseline; readonly grade: CalibrationGrade }

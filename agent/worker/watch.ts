@@ -1,3 +1,4 @@
+import { providersInUse, useProviders } from '../../models/runtime/model.ts';
 import type { RawFrame } from '../../vision/frame.ts';
 import type { Baseline } from '../../vision/gaze/baseline.ts';
 import { calibrate } from '../../vision/gaze/calibration.ts';
@@ -24,14 +25,12 @@ interface Run {
 
 type Findings = Omit<FrameReport, 'type' | 't' | 'dropped' | 'light'>;
 
-/** `Model.load` asks ONNX Runtime for no other. */
-const PROVIDER = 'cpu';
-
 /** Runs the pipeline on the seat's input for good. Every turn of its loop reports, so silence means a hang. */
 export async function watch(job: WatchJob, currentTask: () => Task, send: SendReport): Promise<void> {
+  useProviders(job.plan ?? {}, (reason) => void send({ type: 'fell-back', provider: providersInUse(), reason }));
   const pipeline = await Pipeline.create({ rules: job.rules, screen: job.screen });
   if (job.baseline) pipeline.useBaseline(job.baseline);
-  await send({ type: 'loaded', provider: PROVIDER });
+  await send({ type: 'loaded', provider: providersInUse() });
   let scene = EMPTY_SCENE;
   const pixels = new CameraPixels(job.crops);
   let run: Run | undefined;

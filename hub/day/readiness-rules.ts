@@ -56,7 +56,10 @@ export function judgeReadiness(readiness: Readiness, clockSeconds: number): Reco
       const fix = 'Restart the box. If it stays slow, add light, since a camera slows in the dark, or call IT staff.';
       return graded(`${rate.toFixed(1)} fps`, fix, rate < fault, rate < warning);
     }),
-    provider: measured(provider, (value) => ({ level: 'fine', value })),
+    provider: measured(provider, (value) => {
+      const fix = `The seat works without its GPU. Tell IT staff: ${readiness.providerProblem}`;
+      return graded(value, fix, false, Boolean(readiness.providerProblem));
+    }),
     clock: graded(
       off === 0 ? 'In step' : `${off < 120 ? `${off} s` : `${Math.round(off / 60)} min`} out`,
       "Ask IT staff to set the box's clock. The exam's sign-on may refuse it.",

@@ -23,6 +23,8 @@ export interface ProctorSideOptions extends DispatcherOptions {
   listen: {
     host: string;
     publicName: string;
+    /** Whether the page is HTTPS. The default is everywhere but on loopback. */
+    secure?: boolean;
     ports: { feed: number; proctors: number };
     identity: Identity;
     caFile: string;
@@ -83,8 +85,7 @@ async function openOwn(
   { centre, port, listen, onFault }: ProctorSideOptions,
   { onRequest }: OutletEvents,
 ): Promise<Door> {
-  const { host, publicName, ports, identity, pagesDirectory } = listen;
-  const secure = !isLoopback(host);
+  const { host, publicName, ports, identity, pagesDirectory, secure = !isLoopback(host) } = listen;
   const broker = await startProctorBroker({ endpoint: { host, port: ports.feed }, identity, centre, port, onRequest });
   const endpoint = { host, port: ports.proctors };
   const pages = await startPageServer({

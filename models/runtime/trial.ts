@@ -42,15 +42,17 @@ async function runAll(session: Session, samples: readonly Sample[]): Promise<Out
   return outputs;
 }
 
-/** By the wall clock, since a GPU's work is no CPU time. Copies to and from the card count. */
-async function medianMs(session: Session, { planes, size }: Sample, now: () => number): Promise<number> {
-  const times: number[] = [];
-  while (times.length < TIMED_RUNS) {
-    const start = now();
-    await session.run(planes, size);
-    times.push(now() - start);
+/** By the wall clock, since a GPU's work is no CPU time. They take turns, so that a busy moment slows them alike. */
+async function mediansMs(sessions: readonly Session[], { planes, size }: Sample, now: () => number): Promise<number[]> {
+  const times = sessions.map((): number[] => []);
+  for (let round = 0; round < TIMED_RUNS; round++) {
+    for (const [place, session] of sessions.entries()) {
+      const start = now();
+      await session.run(planes, size);
+      times[place].push(now() - start);
+    }
   }
-  return times.sort((a, b) => a - b)[TIMED_RUNS >> 1];
+  return times.map((each) => each.sort((a, b) => a - b)[TIMED_RUNS >> 1]);
 }
 
 /** Checks a provider against the CPU on every sample, and times both on the first. */
@@ -73,7 +75,7 @@ export async function tryProvider(
     const cpu = await open('cpu');
     const expected = await runAll(cpu, samples);
     const difference = Math.max(...found.map((outputs, at) => differenceBetween(outputs, expected[at])));
-    const [ms, cpuMs] = [await medianMs(session, samples[0], now), await medianMs(cpu, samples[0], now)];
+    const [ms, cpuMs] = await mediansMs([session, cpu], samples[0], now);
     await Promise.all([session.release(), cpu.release()]);
     return { difference, ms, cpuMs, loadMs };
   } catch (error) {

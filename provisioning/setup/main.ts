@@ -12,6 +12,7 @@ import {
   MQTT_BROKER,
   MQTT_CLIENTS,
   OPENCV,
+  OPENSSL,
   PS,
   SETPRIV,
 } from './system.ts';
@@ -38,7 +39,9 @@ async function setUp(goal: string): Promise<void> {
     ...(process.platform === 'linux' ? [SETPRIV] : []),
     ...(compileSqlite || goal === 'camera' ? COMPILER : []),
     ...(goal === 'camera' ? [OPENCV] : []),
-    ...(goal === 'test' ? [MQTT_BROKER, MQTT_CLIENTS, PS, ...(process.platform === 'linux' ? [FSWEBCAM] : [])] : []),
+    ...(goal === 'test'
+      ? [MQTT_BROKER, MQTT_CLIENTS, OPENSSL, PS, ...(process.platform === 'linux' ? [FSWEBCAM] : [])]
+      : []),
   ]);
   if (goal === 'test') await provideBrowser();
   await build(compileSqlite);

@@ -24,6 +24,7 @@ export const FFMPEG: Need = { sign: 'ffmpeg', 'apt-get': 'ffmpeg' };
 export const SETPRIV: Need = { sign: 'setpriv', 'apt-get': 'util-linux' };
 /** Takes `invigil doctor`'s test shot. */
 export const FSWEBCAM: Need = { sign: 'fswebcam', 'apt-get': 'fswebcam' };
+export const OPENSSL: Need = { sign: 'openssl', 'apt-get': 'openssl' };
 export const PS: Need = { sign: 'ps', 'apt-get': 'procps', dnf: 'procps-ng', pacman: 'procps-ng' };
 export const CHROMIUM: Need = { sign: 'chromium', 'apt-get': 'chromium' };
 export const COMPILER: readonly Need[] = [
