@@ -1,4 +1,3 @@
-import type { Log } from '../protocol/log.ts';
 import type { SeatCredentials } from '../protocol/seat-messages.ts';
 import type { Attempt, Occupant, Overview, SeatingOptions, Sitting, SittingOptions } from '../protocol/staff.ts';
 import type { Address } from './addresses.ts';
@@ -24,8 +23,8 @@ export interface HubOptions extends RecordsPlace, Address {
   monitoring?: MonitoringSettings;
   /** The built pages. The default is the package's own. */
   pagesDirectory?: string;
-  /** Takes one line per fault that the hub survived, and per warning. The default is standard error. */
-  log?: Log;
+  /** Takes one line per fault that the hub survived, and per warning. The default is JSON on standard error. */
+  log?: (line: string) => void;
 }
 
 export interface ProctorInvitation extends ProctorAccess {

@@ -40,7 +40,7 @@ type Closer = () => unknown;
 
 /** Starts a centre's hub, and creates the centre if its folder is new. If it cannot start, nothing is left open. */
 export async function startHub(options: HubOptions): Promise<Hub> {
-  const { log = serviceLog({ service: 'hub' }) } = options;
+  const log: Log = options.log ? (line) => options.log?.(line) : serviceLog({ service: 'hub' });
   let faults = 0;
   const onFault = (doing: string, error: unknown): void => {
     faults++;
