@@ -11,6 +11,7 @@ export type Hold =
   | 'withdrew'
   | 'too-many-tries'
   | 'already-seated'
+  | 'already-finished'
   | 'no-photo'
   | 'face-review'
   | 'face-mismatch'
@@ -94,6 +95,8 @@ export interface WaitingCheckIn extends FacePair, OpenBox {
   liveness: Liveness['outcome'] | null;
   /** Where this student number is seated already. */
   seatedAt: string | null;
+  /** When this student number last finished in this sitting. */
+  finishedMs: number | null;
   /** Where this face has been seen under another number. */
   sameFaceAt: string | null;
 }
@@ -126,11 +129,18 @@ export type RosterFilter = 'all' | 'absent' | 'arranged' | 'no-photo';
 export interface RosterView {
   sitting: SittingSummary;
   /** One page of those that fit the search, of whom there are `found`. */
-  entries: (RosterEntry & { onFile: 'photo' | 'none' | 'declined'; attendance: Attendance; seatedAt: string | null })[];
+  entries: (RosterEntry & {
+    onFile: 'photo' | 'none' | 'declined';
+    attendance: Attendance;
+    seatedAt: string | null;
+    /** Given on the day, to them or to the room, beside the `extraMinutes` that were arranged. */
+    grantedMinutes: number;
+  })[];
   found: number;
   /** From 0. */
   page: number;
   enrolledSeats: string[];
+  assignedSeats: string[];
   freeSeats: string[];
 }
 
@@ -151,6 +161,9 @@ export interface RosterPreview {
   /** How many of the file's candidates are on the roster already, and how many there are not in the file. */
   kept: number;
   missing: number;
+  /** The first of those whom the centre knows under another name, which would change in every sitting and case. */
+  renamings: readonly { studentId: string; was: string; name: string }[];
+  renamingCount: number;
 }
 
 export interface RosterImport {

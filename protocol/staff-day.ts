@@ -12,6 +12,8 @@ const minutes = z.int().min(1).max(maxExtraMinutes);
 const note = z.string().trim().max(maxNoteLength);
 /** Left out, the act concerns the whole room. */
 const seat = z.string().optional();
+/** In place of `seat`, for someone on the roster who has left theirs. */
+const candidate = z.string().optional();
 
 export const dayRequests = {
   assignSeats: z.object({ seats: z.array(z.string()).min(1).max(1000), shuffle: z.boolean().default(false) }),
@@ -28,8 +30,8 @@ export const dayRequests = {
       .refine((value) => value !== 0, 'Give a number of minutes other than 0'),
     note: note.default(''),
   }),
-  incident: z.object({ seat, note: note.min(1) }),
-  timeLost: z.object({ seat, minutes, note: note.min(1), giveBack: z.boolean().default(false) }),
+  incident: z.object({ seat, candidate, note: note.min(1) }),
+  timeLost: z.object({ seat, candidate, minutes, note: note.min(1), giveBack: z.boolean().default(false) }),
   lateArrival: z.object({
     candidate: z.string(),
     minutes: minutes.or(z.literal(0)).default(0),

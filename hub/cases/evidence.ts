@@ -17,7 +17,12 @@ type Bytes = Uint8Array<ArrayBuffer>;
 const json = (value: unknown): Buffer => Buffer.from(`${JSON.stringify(value, null, 2)}\n`);
 
 export function summaryOf({ candidates, sittings }: Records, flag: StoredFlag): CaseSummary {
-  return { ...flag, person: candidates.get(flag.candidate), title: sittings.get(flag.sitting).title };
+  return {
+    ...flag,
+    seat: sittings.seatOf(flag),
+    person: candidates.get(flag.candidate),
+    title: sittings.get(flag.sitting).title,
+  };
 }
 
 export function caseFile(records: Records, id: string): CaseFile {

@@ -93,6 +93,13 @@ export class Admissions {
     return attempts.find((attempt) => attempt.finishedMs === null && attempt.id !== id);
   }
 
+  /** When they last finished another attempt in this sitting. Whoever has left may have looked the answers up. */
+  finishedBefore({ id, sitting, candidate }: CheckIn): number | null {
+    const attempts = this.#records.sittings.attemptsOf(candidate ?? '');
+    const ends = attempts.flatMap((each) => (each.sitting === sitting && each.id !== id && each.finishedMs) || []);
+    return ends.length > 0 ? Math.max(...ends) : null;
+  }
+
   /** Starts the attempt at a seat, hands out a code at reception, and confirms a provisional admission. */
   admit(was: CheckIn, candidate: string, actor: string, note?: string): CheckIn {
     const { checkIns, rosters, audit } = this.#records;

@@ -43,6 +43,7 @@ export class Invigilation {
         consent: consent?.choice ?? null,
         liveness: liveness?.outcome ?? null,
         seatedAt: this.#admissions.seatedElsewhere(checkIn)?.seat ?? null,
+        finishedMs: this.#admissions.finishedBefore(checkIn),
       };
     });
   }

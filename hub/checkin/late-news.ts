@@ -62,6 +62,7 @@ export async function admitOffline(
       !person && 'unknown-id',
       admissions.seatedElsewhere(checkIn) !== undefined && 'already-seated',
       found && holdFor(found, liveness, rosters.setbacks(sitting, candidate)),
+      admissions.finishedBefore(checkIn) !== null && 'already-finished',
     ];
     const hold = doubts.find(Boolean);
     if (hold) admissions.hold(checkIn, hold);

@@ -7,14 +7,17 @@ import type { Roster } from '../roster/roster.ts';
 /** Enough to show what is wrong with an export, on one line. */
 const problemsNamed = 3;
 
-const previewed = { candidates: 6, problems: 200 };
+const previewed = { candidates: 6, problems: 200, renamings: 200 };
 
 export function previewRoster({ sittings, rosters }: Records, sitting: string, roster: Roster): RosterPreview {
   const { headings, columns, candidates, problems, skippedRows } = roster;
   const listed = new Set(rosters.entries(sittings.get(sitting).id).map(({ studentId }) => idKey(studentId)));
   const kept = candidates.filter(({ studentId }) => listed.has(idKey(studentId))).length;
   const blocking = problems.filter((problem) => problem.blocking);
+  const renamings = rosters.renamedBy(candidates);
   return {
+    renamings: renamings.slice(0, previewed.renamings),
+    renamingCount: renamings.length,
     ...{ headings, columns, kept },
     missing: listed.size - kept,
     candidates: candidates.slice(0, previewed.candidates),
@@ -42,7 +45,8 @@ export function importRoster(
   if (candidates.length === 0) throw new UserError('The roster lists no candidate. Check the file.');
   const write = (): RosterImport => {
     const outcome = rosters.add(sitting, candidates, replace);
-    const note = `${outcome.added} added, ${outcome.kept} kept, ${outcome.removed} removed`;
+    const renamed = outcome.renamed.length > 0 ? `, ${outcome.renamed.length} renamed` : '';
+    const note = `${outcome.added} added, ${outcome.kept} kept, ${outcome.removed} removed${renamed}`;
     audit.record(actor, 'roster-imported', { subject: sitting, note });
     return outcome;
   };

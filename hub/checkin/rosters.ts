@@ -7,6 +7,7 @@ import type { CandidateStore } from '../store/candidates.ts';
 
 /** Has no letter, so that the card matcher never takes it for a name. */
 const noName = '—';
+const isRenaming = (was: string, name: string): boolean => name !== '' && was !== name && was !== noName;
 
 export interface Enrolled extends Listed {
   id: string;
@@ -42,7 +43,7 @@ export class RosterStore {
       const was = known.get(idKey(studentId));
       const details = { studentId: was?.studentId ?? studentId, name: name || was?.name || noName };
       const { id } = was?.name === details.name ? was : this.#candidates.save(details);
-      if (was && name && ![name, noName].includes(was.name)) outcome.renamed.push(was.studentId);
+      if (was && isRenaming(was.name, name)) outcome.renamed.push(was.studentId);
       if (was && name && name !== was.name) relist.run(id);
       if ((group && group !== was?.group) || (photo && photo !== was?.photo)) enrol.run(id, group, photo);
       if (!before.has(id)) list.run(sitting, id);
@@ -54,6 +55,15 @@ export class RosterStore {
       'UPDATE candidates SET seen_ms = ? WHERE id IN (SELECT candidate FROM rosters WHERE sitting = ?)';
     if (outcome.added > 0) this.#database.prepare(stillKnown).run(Date.now(), sitting);
     return { ...outcome, removed: replace ? before.size : 0 };
+  }
+
+  /** Whose names `add` would change. */
+  renamedBy(people: readonly Listed[]): { studentId: string; was: string; name: string }[] {
+    const names = new Map(this.everyone().map(({ studentId, name }) => [idKey(studentId), name]));
+    return people.flatMap(({ studentId, name }) => {
+      const was = names.get(idKey(studentId));
+      return was && isRenaming(was, name) ? { studentId, was, name } : [];
+    });
   }
 
   /** By name. */

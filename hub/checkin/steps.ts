@@ -108,6 +108,9 @@ export class Steps {
       if (!candidate) return;
       const setbacks = rosters.setbacks(sitting, candidate);
       const hold = this.#admissions.seatedElsewhere(checkIn) ? 'already-seated' : holdFor(found, liveness, setbacks);
+      // Whoever has a seat code was held for this at reception.
+      const isBack = checkIn.identifiedBy !== 'seat-code' && this.#admissions.finishedBefore(checkIn) !== null;
+      if (!hold && isBack) return this.#admissions.hold(checkIn, 'already-finished');
       if (!hold) return this.#admissions.admit(checkIn, candidate, theHub);
       rosters.setSetbacks(sitting, candidate, setbacks + 1);
       this.#admissions.hold(checkIn, hold);

@@ -1,5 +1,6 @@
 import { searchable } from '../../protocol/staff.ts';
 import { type RosterFilter, type RosterView, rosterPageSize } from '../../protocol/staff-checkin.ts';
+import { minutesOf } from '../day/timing.ts';
 import { enrolledSeats, freeSeats, summaryOf } from '../day/views.ts';
 import type { Records } from '../records.ts';
 import { attendanceOf } from '../reports/attendance.ts';
@@ -9,7 +10,10 @@ type Entry = RosterView['entries'][number];
 
 const filters = new Map<RosterFilter, (entry: Entry) => boolean>([
   ['absent', ({ attendance }) => attendance !== 'seated' && attendance !== 'finished'],
-  ['arranged', ({ extraMinutes, detectorsOff }) => extraMinutes + detectorsOff.length > 0],
+  [
+    'arranged',
+    ({ extraMinutes, grantedMinutes, detectorsOff }) => extraMinutes + grantedMinutes + detectorsOff.length > 0,
+  ],
   ['no-photo', ({ onFile }) => onFile === 'none'],
 ]);
 
@@ -23,6 +27,7 @@ export function rosterView(records: Records, id: string, query: Record<string, s
   const sitting = summaryOf(records, sittings.get(id), onFile);
   const attempts = groupBy(sittings.attemptsIn(id), ({ candidate }) => candidate);
   const logged = groupBy(log.inSitting(id), ({ person }) => person?.id);
+  const forAll = minutesOf(log.bearingOn(id), 'extra-time');
   const found = rosters
     .entries(id)
     .filter(({ name, studentId, seat }) => !wanted || searchable(`${name} ${studentId} ${seat ?? ''}`).includes(wanted))
@@ -32,6 +37,7 @@ export function rosterView(records: Records, id: string, query: Record<string, s
       return Object.assign(entry, {
         onFile: declined.has(entry.id) ? 'declined' : photo,
         attendance: attendanceOf(theirs, logged.get(entry.id) ?? []),
+        grantedMinutes: forAll + minutesOf(logged.get(entry.id) ?? [], 'extra-time'),
         seatedAt: theirs.find(({ finishedMs }) => finishedMs === null)?.seat ?? null,
       } as const);
     })
@@ -44,6 +50,7 @@ export function rosterView(records: Records, id: string, query: Record<string, s
     page,
     entries: found.slice(page * rosterPageSize, (page + 1) * rosterPageSize),
     enrolledSeats: enrolledSeats(records),
+    assignedSeats: rosters.seated(id).flatMap(({ seat }) => seat ?? []),
     freeSeats: freeSeats(records, id),
   };
 }

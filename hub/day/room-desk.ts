@@ -7,6 +7,7 @@ import { checkSeatName } from '../store/sittings.ts';
 import type { RoomDesk } from './api.ts';
 import { type Subject, subjectOf } from './log-store.ts';
 import { announce, type DayParts, openIn, underWayIn } from './parts.ts';
+import { minutesOf } from './timing.ts';
 
 /** Raised hands and proctors' messages that nobody has answered, oldest first, each with its candidate's present seat. */
 export function openRequests({ log, sittings }: DayParts['records']): LogEntry[] {
@@ -49,6 +50,11 @@ export function openRoomDesk(parts: DayParts): RoomDesk {
     return { sitting, candidate };
   }
 
+  function extraMinutesOf({ sitting, candidate }: Subject): number {
+    const arranged = candidate ? (rosters.entries(sitting, candidate)[0]?.extraMinutes ?? 0) : 0;
+    return arranged + minutesOf(log.bearingOn(sitting, candidate), 'extra-time');
+  }
+
   /** Doing either twice changes nothing, as when two invigilators press at once. */
   function begin(actor: string, event: AuditEvent, kind: LogKind, subject: Subject, text?: string): void {
     if (log.open(kind, subject).length === 0) act(actor, event, subject, () => log.add(actor, kind, subject, { text }));
@@ -57,6 +63,13 @@ export function openRoomDesk(parts: DayParts): RoomDesk {
   function end(actor: string, event: AuditEvent, kind: LogKind, subject: Subject): void {
     const open = log.open(kind, subject);
     if (open.length > 0) act(actor, event, subject, () => log.close(open));
+  }
+
+  /** Someone who was seen to arrive is no no-show, even if they never sat. */
+  function unheardOf(sitting: string): string[] {
+    const late = log.inSitting(sitting).filter(({ kind }) => kind === 'late-arrival');
+    const arrived = new Set(late.map(({ person }) => person?.id));
+    return rosters.idsIn(sitting).filter((candidate) => !arrived.has(candidate));
   }
 
   function markAbsent(actor: string, sitting: string, candidates: readonly string[]): void {
@@ -106,12 +119,16 @@ export function openRoomDesk(parts: DayParts): RoomDesk {
     grantTime(sitting, request, actor = theHub) {
       const { seat, minutes, note: text } = checked(dayRequests.grantTime, request);
       const subject = seatedIn(sitting, seat);
+      const granted = extraMinutesOf(subject);
+      if (granted + minutes < 0) {
+        throw new UserError(`Only ${granted} min were granted. To shorten the exam itself, edit the sitting.`);
+      }
       const grant = (): boolean => log.add(actor, 'extra-time', subject, { minutes, text });
       act(actor, 'time-granted', subject, grant, `${minutes} min`);
     },
     recordTimeLost(sitting, request, actor = theHub) {
-      const { seat, minutes, note: text, giveBack } = checked(dayRequests.timeLost, request);
-      const subject = seatedIn(sitting, seat);
+      const { seat, minutes, note: text, giveBack, candidate } = checked(dayRequests.timeLost, request);
+      const subject = candidate ? listedIn(sitting, candidate) : seatedIn(sitting, seat);
       const record = (): void => {
         log.add(actor, 'time-lost', subject, { minutes, text });
         if (giveBack) log.add(actor, 'extra-time', subject, { minutes, text: 'For time lost' });
@@ -119,8 +136,8 @@ export function openRoomDesk(parts: DayParts): RoomDesk {
       act(actor, 'time-lost', subject, record, `${minutes} min${giveBack ? ', given back' : ''}`);
     },
     noteIncident(sitting, request, actor = theHub) {
-      const { seat, note: text } = checked(dayRequests.incident, request);
-      const subject = subjectIn(sitting, seat);
+      const { seat, note: text, candidate } = checked(dayRequests.incident, request);
+      const subject = candidate ? listedIn(sitting, candidate) : subjectIn(sitting, seat);
       act(actor, 'incident-noted', subject, () => log.add(actor, 'incident', subject, { text }));
     },
     recordLateArrival(sitting, request, actor = theHub) {
@@ -139,7 +156,7 @@ export function openRoomDesk(parts: DayParts): RoomDesk {
       if (candidate && sittings.attemptsOf(candidate).some((attempt) => attempt.sitting === sitting)) {
         throw new UserError('They have been admitted, so they are no no-show. Look at the roster again.');
       }
-      const candidates = candidate ? [candidate] : rosters.idsIn(sitting);
+      const candidates = candidate ? [candidate] : unheardOf(sitting);
       act(actor, 'no-show-marked', subject, () => markAbsent(actor, sitting, candidates));
     },
     checkStandIn(id, request, actor = theHub) {
@@ -162,7 +179,7 @@ export function openRoomDesk(parts: DayParts): RoomDesk {
       for (const { seat } of underWay) desk.finishAttempt(seat, actor);
       act(actor, 'sitting-ended', subject, () => {
         log.close([...log.open('pause', subject), ...log.open('proctor-message', subject)]);
-        markAbsent(actor, sitting, rosters.idsIn(sitting));
+        markAbsent(actor, sitting, unheardOf(sitting));
       });
     },
   };

@@ -52,7 +52,18 @@ export const attendanceReport: Reporter = ({ rosters, sittings, candidates, log 
     rows: people.map(({ person, sat, theirs, minutesLate, isLate, attendance }) => [
       person.studentId ?? '',
       person.name,
-      [words[attendance], isLate && 'late', !listed.has(person.id) && 'not on the roster'].filter(Boolean).join(', '),
+      [
+        words[attendance],
+        isLate && 'late',
+        !listed.has(person.id) && 'not on the roster',
+        ...sat
+          .slice(1)
+          .map(
+            ({ startedMs }, at) => `away from ${timeOf(sat[at].finishedMs)} and sat again from ${timeOf(startedMs)}`,
+          ),
+      ]
+        .filter(Boolean)
+        .join(', '),
       sat.at(-1)?.seat ?? listed.get(person.id)?.seat ?? '',
       timeOf(sat[0]?.startedMs),
       timeOf(sat.at(-1)?.finishedMs),

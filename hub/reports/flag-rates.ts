@@ -26,6 +26,8 @@ function line(
     peopleIn(flags),
     counted(({ verdict }) => verdict === 'dismissed'),
     counted(({ verdict }) => verdict === 'confirmed'),
+    counted(({ state }) => state === 'referred'),
+    counted(({ decision }) => decision === 'cleared'),
     counted(({ decision }) => decision === 'upheld'),
   ];
 }
@@ -48,9 +50,11 @@ export const flagRateReport: Reporter = ({ sittings, flags: store, rosters }, { 
 
   const whole = line('Sitting', 'All', attempts, flags);
   const kinds = inOrder(groupBy(flags, ({ reported }) => reported.kind.replaceAll('-', ' ')));
-  const seats = inOrder(groupBy(attempts, ({ seat }) => seat)).filter(
-    ([, there]) => flagsOf(there).length >= flagsToListSeat,
+  const seats = inOrder(groupBy(flags, (flag) => sittings.seatOf(flag))).filter(
+    ([, raised]) => raised.length >= flagsToListSeat,
   );
+  const satAt = (seat: string, raised: readonly StoredFlag[]): Attempt[] =>
+    attempts.filter((each) => each.seat === seat || raised.some(({ attempt }) => attempt === each.id));
   return {
     figures: [
       ['Hours sat', tenths(hoursOf(attempts))],
@@ -60,7 +64,7 @@ export const flagRateReport: Reporter = ({ sittings, flags: store, rosters }, { 
     ],
     headings: [
       ...['By', 'Which', 'Candidates', 'Hours', 'Flags', 'Flags an hour'],
-      ...['Candidates flagged', 'Dismissed', 'Confirmed', 'Upheld'],
+      ...['Candidates flagged', 'Dismissed', 'Confirmed', 'To decide', 'Cleared', 'Upheld'],
     ],
     rows:
       attempts.length === 0
@@ -71,8 +75,8 @@ export const flagRateReport: Reporter = ({ sittings, flags: store, rosters }, { 
             ...inOrder(groups)
               .filter(([, members]) => peopleIn(members) >= smallestGroup)
               .map(([group, members]) => line('Group', group, members, flagsOf(members))),
-            ...seats.map(([seat, there]) => line('Seat', seat, there, flagsOf(there))),
+            ...seats.map(([seat, raised]) => line('Seat', seat, satAt(seat, raised), raised)),
           ],
-    footnote: `A flag is not a finding. Groups of under ${smallestGroup} are pooled or left out, and seats with under ${flagsToListSeat} flags are not listed. Someone who moved counts at their last seat.`,
+    footnote: `A flag is not a finding. Groups of under ${smallestGroup} are pooled or left out, and seats with under ${flagsToListSeat} flags are not listed. A flag counts at the seat that raised it, with all the hours of someone who moved.`,
   };
 };

@@ -2,7 +2,13 @@ import { randomUUID } from 'node:crypto';
 import type { Database } from '../../protocol/database.ts';
 import { rulesSchema } from '../../protocol/rules.ts';
 import { seatNameSchema } from '../../protocol/seat-messages.ts';
-import { type Attempt, type Sitting, type SittingOptions, sittingOptionsSchema } from '../../protocol/staff.ts';
+import {
+  type Attempt,
+  type Sitting,
+  type SittingOptions,
+  type StoredFlag,
+  sittingOptionsSchema,
+} from '../../protocol/staff.ts';
 import { UserError } from '../../protocol/user-error.ts';
 import { drawPseudonym } from '../sittings/pseudonym.ts';
 import { decrypt, encrypt } from '../vault/cipher.ts';
@@ -93,6 +99,17 @@ export class SittingStore {
     this.#checkEmpty(seat);
     this.#database.prepare('UPDATE attempts SET seat = ? WHERE id = ?').run(seat, attempt.id);
     return { ...attempt, seat };
+  }
+
+  /** Where the flag was raised. Its own `seat` is where the candidate is now, or finished. */
+  seatOf({ attempt, seat, reported }: StoredFlag): string {
+    const left = "SELECT seat FROM sitting_log WHERE attempt = ? AND kind = 'move' AND at_ms >= ? ORDER BY at_ms";
+    return (
+      this.#database
+        .prepare<[string, number], string>(left)
+        .pluck()
+        .get(attempt, 1000 * reported.start) ?? seat
+    );
   }
 
   /** Whether the candidate is at that seat, or had not yet left it at that time. */

@@ -75,7 +75,10 @@ export class CaseScreen extends StaffView<Data> {
       ${section('Timeline', [], table(['When', 'What', 'Who', 'Reason'], rows, ''))}`;
   }
 
-  #buttons(file: CaseFile): unknown[] {
+  #buttons(file: Data): unknown[] {
+    const repeats = file.context.otherCases
+      .filter(({ group, standing }) => group === file.group && standing.state === 'referred')
+      .map(({ id }) => id);
     const [{ state, held }, path] = [file.standing, this.#path];
     const hold = held ? 'Release hold' : 'Hold for appeal';
     const pack = underWarrant('Export a signed pack, with the plain clip', 'Export', (fields) =>
@@ -88,7 +91,7 @@ export class CaseScreen extends StaffView<Data> {
         this.asking('Reopen', () => withReason('Reopen', `${path}/reopen`)),
       state === 'review' &&
         this.asking('Refer to staff', () => withReason('Refer to staff', `${path}/refer`), 'primary'),
-      state === 'referred' && this.asking('Decide', () => deciding(path), 'primary'),
+      state === 'referred' && this.asking('Decide', () => deciding(file.id, repeats), 'primary'),
     ];
   }
 

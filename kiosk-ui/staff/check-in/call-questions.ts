@@ -5,7 +5,7 @@ import { call } from '../hub-client.ts';
 import { muted, notice } from '../parts.ts';
 import type { Question } from '../question.ts';
 import { facePair } from './face-pair.ts';
-import { placeOf } from './words.ts';
+import { finishedWords, placeOf } from './words.ts';
 
 const pathOf = ({ id }: WaitingCheckIn): string => `/check-ins/${id}`;
 
@@ -29,7 +29,7 @@ export function admitting(waiting: WaitingCheckIn): Question {
   return {
     title: `${confirm} ${person?.name}`,
     confirm,
-    body: () => html`${who(waiting)}${notice(seatedAt && moving, 'warning')}
+    body: () => html`${who(waiting)}${notice(seatedAt && moving, 'warning')}${notice(finishedWords(waiting), 'warning')}
       ${desk === 'reception' ? html`<p class="muted">The kiosk will show their seat code.</p>` : ''}
       ${consent === 'agreed' || consent === null ? tick('Supervise in person, with no face matching', 'inPerson') : ''}
       ${field('Note for the audit log (optional)', 'note', { optional: true })}`,

@@ -1,6 +1,7 @@
 import type { IdentityWatch } from '../../../protocol/checkin.ts';
 import type { FacePair, Hold, WaitingCheckIn } from '../../../protocol/staff-checkin.ts';
 import type { Label } from '../../proctor/words.ts';
+import { clockOf } from '../parts.ts';
 
 const byCard = 'Check their card against their face.';
 
@@ -26,6 +27,11 @@ export const holdLabels: Record<Hold, Label & { advice: string }> = {
     text: 'Number already seated',
     tone: 'danger',
     advice: 'They may have moved, or one of the two is someone else. Look at both seats.',
+  },
+  'already-finished': {
+    text: 'Has finished already',
+    tone: 'danger',
+    advice: 'Ask why they are back, and whether they have left the room.',
   },
   'no-photo': { text: 'No photo to match', tone: 'warning', advice: byCard },
   'face-review': {
@@ -75,8 +81,15 @@ export const placeOf = ({ seat, desk = 'seat' }: { seat: string; desk?: WaitingC
   desk === 'seat' ? `Seat ${seat}` : `Reception ${seat}`;
 
 /** What else an invigilator should know before deciding. */
-export function findingsOf({ hold, provisional, consent, liveness, seatedAt, sameFaceAt }: WaitingCheckIn): string[] {
+export const finishedWords = ({ finishedMs }: WaitingCheckIn): string | null =>
+  finishedMs === null
+    ? null
+    : `They finished this sitting at ${clockOf(finishedMs)}. Admitting them starts a second attempt.`;
+
+export function findingsOf(waiting: WaitingCheckIn): string[] {
+  const { hold, provisional, consent, liveness, seatedAt, sameFaceAt } = waiting;
   return [
+    finishedWords(waiting),
     provisional && 'Admitted while the hub was away, and sitting meanwhile.',
     seatedAt && `This student number is also at seat ${seatedAt}.`,
     sameFaceAt && `This face checked in at seat ${sameFaceAt}, under another number.`,

@@ -11,7 +11,7 @@ function lengthOf({ minutes, atMs, untilMs, kind }: LogEntry): string {
 export function logList(entries: readonly LogEntry[]): TemplateResult {
   const item = (entry: LogEntry): TemplateResult => html`<li>
     <p><time class="muted">${clockOf(entry.atMs)}</time> <strong>${titleOf(entry)}</strong>
-      <span class="muted">${dotted(entry.seat ?? entry.person?.name, lengthOf(entry), entry.actor)}</span></p>
+      <span class="muted">${dotted(entry.seat ?? entry.person?.name, lengthOf(entry), entry.actor !== `Seat ${entry.seat}` && entry.actor)}</span></p>
     ${entry.text ? html`<p class="words">${entry.text}</p>` : nothing}</li>`;
   return html`<ul class="list">${entries.map(item)}</ul>`;
 }

@@ -1,5 +1,6 @@
 import { html } from 'lit';
 import { maxMessageLength } from '../../../protocol/exam.ts';
+import type { Candidate } from '../../../protocol/staff.ts';
 import { maxExtraMinutes, maxNoteLength, type RoomView, type SittingSummary } from '../../../protocol/staff-day.ts';
 import { area, choice, field, type Options, seatOptions, tick } from '../fields.ts';
 import { call } from '../hub-client.ts';
@@ -7,15 +8,16 @@ import { count, muted, notice } from '../parts.ts';
 import { confirmation, type Question } from '../question.ts';
 import { separateTimer } from '../sittings/words.ts';
 
-/** Without a seat, the whole room. */
+/** Without a seat or a person, the whole room. */
 export interface Target {
   sitting: SittingSummary;
   seat?: string;
+  person?: Candidate;
 }
 
-const whom = ({ seat }: Target): string => (seat ? `seat ${seat}` : 'the whole room');
-const post = ({ sitting, seat }: Target, act: string, body: object): Promise<null> =>
-  call('POST', `/sittings/${sitting.id}/${act}`, { ...body, seat });
+const whom = ({ seat, person }: Target): string => person?.name ?? (seat ? `seat ${seat}` : 'the whole room');
+const post = ({ sitting, seat, person }: Target, act: string, body: object): Promise<null> =>
+  call('POST', `/sittings/${sitting.id}/${act}`, { ...body, seat, candidate: person?.id });
 const optionalNote = field('Note (optional)', 'note', { optional: true, max: maxNoteLength });
 
 export function messaging(target: Target): Question {
@@ -43,7 +45,7 @@ export function grantingTime(target: Target): Question {
 
 export function recordingTimeLost(target: Target, suggestedMinutes?: number): Question {
   return {
-    title: `Time lost to a fault at ${whom(target)}`,
+    title: `Time lost to a fault: ${whom(target)}`,
     confirm: 'Record',
     done: 'The time lost is recorded.',
     body: (
@@ -57,11 +59,12 @@ export function recordingTimeLost(target: Target, suggestedMinutes?: number): Qu
 }
 
 export function noting(target: Target): Question {
-  const hint = target.seat
-    ? 'Say what you saw. The candidate may ask to read it.'
-    : 'Name nobody here. Write about a candidate at their seat, so that it is exported and erased with their data.';
+  const hint =
+    target.seat || target.person
+      ? 'Say what you saw. The candidate may ask to read it.'
+      : 'Name nobody here. Write about a candidate at their seat, so that it is exported and erased with their data.';
   return {
-    title: `Incident at ${whom(target)}`,
+    title: `Incident: ${whom(target)}`,
     confirm: 'Save',
     done: 'The incident is noted.',
     body: () => area('What happened', 'note', { max: maxNoteLength, hint }),

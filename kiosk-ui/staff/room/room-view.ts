@@ -102,7 +102,7 @@ export class RoomScreen extends SittingView<RoomView> implements PanelHost {
       ${linkButton('Arrivals', `#roster/${sitting.id}/absent`)}</div>`;
     return html`${notice(paused, 'warning')}<div class="split">
       <div class="side" @keydown=${({ key }: KeyboardEvent) => key === 'Escape' && this.#selected && this.select(undefined)}>
-        <div class="stack">${selected ? seatPanel(this, view, selected) : nothing}${this.#needs(seats, nowMs)}
+        <div class="stack">${selected ? seatPanel(this, view, selected) : nothing}${this.#needs(seats, view)}
           ${section('The whole room', [], roomActs)}</div></div>
       <div class="floor stack">${seats.length > 0 ? this.#map(view, seats) : emptyCard('screen', 'This room has no seat', 'An admin enrols each seat under Boxes.')}
         ${section('Log', [], log.length > 0 ? logList(log.slice(0, logShown)) : muted('Nothing has been recorded.'))}</div></div>`;
@@ -129,7 +129,7 @@ export class RoomScreen extends SittingView<RoomView> implements PanelHost {
       ${seatMap(seats, { selected: this.#selected, found, select: (seat) => this.select(seat) })}</section>`;
   }
 
-  #needs(seats: ShownSeat[], nowMs: number): TemplateResult {
+  #needs(seats: ShownSeat[], { nowMs, log }: RoomView): TemplateResult {
     const needy = needingAttention(seats);
     const item = (shown: ShownSeat): TemplateResult => {
       const { seat, state, words, sinceMs, occupant } = shown;
@@ -138,7 +138,11 @@ export class RoomScreen extends SittingView<RoomView> implements PanelHost {
           <span>${state.text}<small>${dotted(words || occupant?.person.name, sinceMs !== null && ago(sinceMs, nowMs))}</small></span></button>
         ${remedy(this, shown)}</li>`;
     };
-    const quiet = html`<p class="toned good">${icon('check')} No seat needs you.</p>`;
+    // With no seat in need, these are about people who have left.
+    const waits = log.some(({ kind, untilMs }) => kind === 'proctor-message' && untilMs === null);
+    const quiet = waits
+      ? html`<p class="toned warning">A proctor wrote about someone who has left. <a href="#calls">Read it</a></p>`
+      : html`<p class="toned good">${icon('check')} No seat needs you.</p>`;
     return section(
       html`<span role="status">Needs you${needy.length > 0 ? ` · ${needy.length}` : ''}</span>`,
       [],

@@ -41,6 +41,13 @@ function mapping({ headings, columns }: RosterPreview): TemplateResult {
   return html`<fieldset><legend>Columns to use <span class="muted">· the others are not kept</span></legend><div class="fields mapping">${choices}</div></fieldset>`;
 }
 
+function nameChanges({ renamings, renamingCount }: RosterPreview): unknown {
+  if (renamingCount === 0) return nothing;
+  const warning = `Importing renames ${count(renamingCount, 'candidate')}, in every sitting and case. Check that the numbers are right.`;
+  const rows = renamings.map(({ studentId, was, name }) => [studentId, was, name]);
+  return html`${notice(warning, 'warning')}<div class="scroll">${table(['Student number', 'Known as', 'In this file'], rows, '')}</div>`;
+}
+
 function findings(preview: RosterPreview): TemplateResult {
   const { candidates, candidateCount, problems, problemCount, blockingCount, skippedCount, kept, missing } = preview;
   const rows = problems.map(({ row, message, blocking }) => [
@@ -50,7 +57,7 @@ function findings(preview: RosterPreview): TemplateResult {
   ]);
   const mend = `${count(blockingCount, 'row needs', 'rows need')} mending, so nothing can be imported. Mend the file and choose it again.`;
   return html`${figures(['Candidates', candidateCount], ['New', candidateCount - kept], ['Listed already', kept], ['Staff and other rows skipped', skippedCount], ['Problems', problemCount])}
-    ${notice(blockingCount > 0 && mend)}
+    ${notice(blockingCount > 0 && mend)}${nameChanges(preview)}
     ${rows.length > 0 ? html`<div class="scroll">${table(['Row', 'Kind', 'Problem'], rows, '')}</div>` : nothing}
     ${problemCount > rows.length ? muted(`These are the first ${rows.length} of ${count(problemCount, 'problem')}.`) : nothing}
     ${table(

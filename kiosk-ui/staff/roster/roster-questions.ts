@@ -13,9 +13,12 @@ import { separateTimer } from '../sittings/words.ts';
 const detectors = rulesSchema.shape.detectorsOff.unwrap().element.options;
 const minutesField = { type: 'number', min: 0, max: maxExtraMinutes };
 
-export function arranging({ sitting, enrolledSeats }: RosterView, entry: RosterEntry): Question {
+export function arranging({ sitting, enrolledSeats, assignedSeats }: RosterView, entry: RosterEntry): Question {
   const { id: candidate, name, seat, extraMinutes, detectorsOff } = entry;
-  const seats = seatOptions([...new Set([...enrolledSeats, ...(seat ? [seat] : [])])]);
+  const seats = seatOptions([...new Set([...enrolledSeats, ...(seat ? [seat] : [])])]).map(
+    ([each]) =>
+      [each, each !== seat && assignedSeats.includes(each) ? `${each}, assigned to someone else` : each] as const,
+  );
   return {
     title: `Arrangements for ${name}`,
     confirm: 'Save',

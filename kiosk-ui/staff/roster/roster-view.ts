@@ -8,6 +8,7 @@ import {
 import { kindTitles, type Label } from '../../proctor/words.ts';
 import { call } from '../hub-client.ts';
 import { actions, button, dotted, emptyCard, labelled, searchBox, table, tabs } from '../parts.ts';
+import { noting, recordingTimeLost } from '../room/room-questions.ts';
 import { SittingView } from '../sittings/sitting-view.ts';
 import { importingRoster } from './import-question.ts';
 import { admittingByHand, arranging, arrivingLate, assigningSeats, markingAbsent } from './roster-questions.ts';
@@ -92,21 +93,29 @@ export class RosterScreen extends SittingView<RosterView> {
   }
 
   #row(view: RosterView, entry: Entry): unknown[] {
-    const { name, studentId, seat, seatedAt, attendance, extraMinutes, detectorsOff, onFile } = entry;
+    const { name, studentId, seat, seatedAt, attendance, extraMinutes, grantedMinutes, detectorsOff, onFile } = entry;
     const { id } = view.sitting;
     const isAwaited = this.#supervises && attendance !== 'seated' && attendance !== 'finished';
+    const hasLeft = this.#supervises && attendance === 'finished';
+    const target = { sitting: view.sitting, person: entry };
+    const extra = extraMinutes + grantedMinutes;
     const unflagged = detectorsOff.map((kind) => kindTitles[kind].toLowerCase()).join(', ');
     return [
       html`<strong>${name}</strong>`,
       studentId,
       seatedAt && seat && seatedAt !== seat ? `${seatedAt}, not ${seat}` : (seatedAt ?? seat),
       labelled(attendanceLabels[attendance]),
-      dotted(extraMinutes > 0 && `+${extraMinutes} min`, unflagged && `No flag for ${unflagged}`),
+      dotted(
+        extra > 0 && `+${extra} min${grantedMinutes ? ` in all, ${extraMinutes} arranged` : ''}`,
+        unflagged && `No flag for ${unflagged}`,
+      ),
       html`<span class="muted">${photoWords[onFile]}</span>`,
       actions(
         isAwaited && attendance !== 'arrived' && this.asking('Late', () => arrivingLate(id, entry), 'quiet', name),
         isAwaited && attendance === 'expected' && this.asking('No-show', () => markingAbsent(id, entry), 'quiet', name),
         isAwaited && this.asking('Admit', () => admittingByHand(id, view.freeSeats, entry), 'quiet', name),
+        hasLeft && this.asking('Incident', () => noting(target), 'quiet', name),
+        hasLeft && this.asking('Time lost', () => recordingTimeLost(target), 'quiet', name),
         this.organises && this.asking('Arrange', () => arranging(view, entry), '', name),
       ),
     ];

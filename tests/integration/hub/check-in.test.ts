@@ -214,7 +214,11 @@ describe('consent', () => {
     await hub.cohort.fileCaptures();
     expect(centre.kindsHeld(ada)).toEqual(['set-aside-photo']);
 
-    expect(await seat.checkIn(ada)).toMatchObject({ step: 'admitted' });
+    // Whoever has finished sits again only with an invigilator's leave, and the report shows the gap.
+    expect(await seat.checkIn(ada)).toMatchObject({ step: 'invigilator' });
+    expect(hub.waitingCheckIns()).toMatchObject([{ hold: 'already-finished', finishedMs: expect.any(Number) }]);
+    hub.admitCheckIn(seat.id);
+    expect(hub.report(hub.attempts()[0].sitting, 'attendance').rows.join()).toContain('and sat again from');
     await eventually(() => expect(hub.records.faceStore.people()).toEqual([centre.candidateOf(ada)]));
     expect(centre.kindsHeld(ada)).not.toContain('set-aside-photo');
   });

@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { unzipSync } from 'fflate';
 import { expect, it } from 'vitest';
+import { caseFile } from '../../../hub/cases/evidence.ts';
 import { dayMs } from '../../../hub/cases/machine.ts';
+import { previewRoster } from '../../../hub/checkin/roster-import.ts';
 import { outageAfterMs } from '../../../hub/day/outages.ts';
 import { applyRetention } from '../../../hub/vault/erasure.ts';
 import { readSeatClock } from '../../../protocol/clock.ts';
@@ -80,6 +82,14 @@ it('tells each seat its own time, pauses and messages, also after a restart, and
   });
   expect(feed.messages.map(({ payload }) => String(payload)).join()).not.toMatch(/example\.edu|To one|To all/);
   expect(() => hub.grantTime(sitting, { seat: 'A3', minutes: 5 })).toThrow(/Nobody is at seat A3/);
+  expect(() => hub.grantTime(sitting, { seat: 'A1', minutes: -26 })).toThrow(/Only 25 min were granted/);
+  expect(() => hub.grantTime(sitting, { minutes: -6 })).toThrow(/Only 5 min/);
+  const { entries } = await sessionAs(hub, 'officer').json('GET', `/sittings/${sitting}/roster`);
+  expect(entries).toMatchObject([
+    { extraMinutes: 20, grantedMinutes: 5 },
+    { grantedMinutes: 8 },
+    { grantedMinutes: 5 },
+  ]);
 
   hub.endBreak('A1');
   hub.pauseRoom(sitting);
@@ -113,6 +123,8 @@ it("moves an attempt, and takes the old seat's earlier flags but not its later w
   await eventually(() => expect(back.link.assignment).toBeNull());
   expect(centre.hub.records.flags.ofCandidate(candidate)).toMatchObject([{ pseudonym, reported: { id: earlier.id } }]);
   expect(centre.hub.attempts().filter(({ seat }) => seat === 'A3')).toMatchObject([{ id, pseudonym }]);
+  const [flag] = centre.hub.records.flags.ofCandidate(candidate);
+  expect(caseFile(centre.hub.records, flag.id).seat).toBe('B1');
 });
 
 it('takes a raised hand once, lets the candidate finish, and logs time unmonitored', async () => {
@@ -159,13 +171,17 @@ it('keeps seats and arrangements through another import, and accounts for everyo
   const { hub, sitting, idOf } = await openSitting();
   expect(hub.assignSeats(sitting, { seats: ['A1', 'A2'] })).toBe(1);
   hub.accommodate(sitting, { candidate: idOf(ada), extraMinutes: 15 });
-  await hub.addCandidates(sitting, [{ ...ada, name: 'Amara Renamed' }, ben, cy]);
+  const candidates = [{ ...ada, name: 'Amara Renamed' }, ben, cy];
+  const file = { candidates, problems: [], skippedRows: [], headings: [], columns: {} };
+  expect(previewRoster(hub.records, sitting, file).renamings).toEqual([{ ...candidates[0], was: ada.name }]);
+  await hub.addCandidates(sitting, candidates);
   expect(hub.records.rosters.entry(sitting, idOf(ada))).toMatchObject({ seat: 'A1', extraMinutes: 15 });
   const attendance = () => hub.report(sitting, 'attendance').rows.map((row) => row[2]);
   hub.markNoShow(sitting);
   expect(attendance()).toEqual(['Seated, late', 'Seated, late', 'No-show']);
   expect(() => hub.markNoShow(sitting, { candidate: idOf(ada) })).toThrow(/have been admitted/);
   hub.recordLateArrival(sitting, { candidate: idOf(cy) });
+  hub.markNoShow(sitting);
   expect(attendance()[2]).toBe('Arrived, not seated, late');
   hub.markNoShow(sitting, { candidate: idOf(cy) });
   const invigilator = sessionAs(hub, 'invigilator');
@@ -185,7 +201,8 @@ it('keeps seats and arrangements through another import, and accounts for everyo
 
 it("exports, erases and expires a sitting's log with the people in it", async () => {
   const { centre, hub, sitting, idOf } = await openSitting();
-  hub.noteIncident(sitting, { seat: 'A1', note: 'Felt faint' });
+  hub.finishAttempt('A1');
+  hub.noteIncident(sitting, { candidate: idOf(ada), note: 'Felt faint' });
   hub.noteIncident(sitting, { seat: 'A2', note: 'Dropped a pen' });
   hub.noteIncident(sitting, { note: 'Drilling next door' });
   hub.recordLateArrival(sitting, { candidate: idOf(cy), note: 'Missed the bus' });
