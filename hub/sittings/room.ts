@@ -5,7 +5,7 @@ import { UserError } from '../../protocol/user-error.ts';
 import { pauseOf } from '../day/timing.ts';
 import type { ProctorSide } from '../feed/proctor-side.ts';
 import type { Records } from '../records.ts';
-import { presenceOf, type Signs } from './presence.ts';
+import { listeningClock, presenceOf, type Signs } from './presence.ts';
 
 /** Twice the rate that seats should send at. Anything faster is dropped. */
 const minFrameGapMs = 100;
@@ -26,6 +26,7 @@ interface Seated {
 export class Room {
   readonly #records: Records;
   readonly #feed: Feed;
+  readonly #nowMs = listeningClock();
   readonly #occupants = new Map<string, Seated>();
   /** When each watched sitting's wall is next due. */
   readonly #wallDueMs = new Map<string, number>();
@@ -62,7 +63,7 @@ export class Room {
   occupants(): Occupant[] {
     return [...this.#occupants.values()].map(({ attempt, signs, paused }) => ({
       ...attempt,
-      presence: presenceOf(signs, performance.now(), paused),
+      presence: presenceOf(signs, this.#nowMs(), paused),
       status: signs?.status ?? null,
     }));
   }
@@ -70,7 +71,7 @@ export class Room {
   takeStatus(seat: string, { attempt, status }: SeatMessage<'status'>): void {
     const occupant = this.#occupants.get(seat);
     if (occupant?.attempt.id !== attempt) return;
-    occupant.signs = { status, statusAtMs: performance.now(), frameAtMs: occupant.signs?.frameAtMs ?? -Infinity };
+    occupant.signs = { status, statusAtMs: this.#nowMs(), frameAtMs: occupant.signs?.frameAtMs ?? -Infinity };
   }
 
   takeOffline(seat: string): void {
@@ -81,7 +82,7 @@ export class Room {
   takeFrame(seat: string, { attempt, mode }: SeatMessage<'frame'>, jpeg: Buffer): void {
     const occupant = this.#occupants.get(seat);
     if (occupant?.attempt.id !== attempt || !occupant.signs || mode !== 'avatar') return;
-    const nowMs = performance.now();
+    const nowMs = this.#nowMs();
     if (nowMs - occupant.signs.frameAtMs < minFrameGapMs) return;
     // No frame goes out from a seat that would count as not monitored even with it.
     if (presenceOf({ ...occupant.signs, frameAtMs: nowMs }, nowMs).state === 'not-monitored') return;
@@ -96,7 +97,7 @@ export class Room {
 
   /** Notices changes and silences, and sends the walls that are due. Call it a few times a second. */
   tick(): void {
-    const nowMs = performance.now();
+    const nowMs = this.#nowMs();
     for (const occupant of this.#occupants.values())
       this.#review(occupant, presenceOf(occupant.signs, nowMs, occupant.paused));
     for (const sitting of this.#records.invitations.watchedSittings()) {
@@ -126,7 +127,7 @@ export class Room {
       const occupant = this.#occupants.get(seat);
       return {
         pseudonym,
-        ...(occupant?.attempt.id === id ? presenceOf(occupant.signs, performance.now(), occupant.paused) : finished),
+        ...(occupant?.attempt.id === id ? presenceOf(occupant.signs, this.#nowMs(), occupant.paused) : finished),
       };
     });
     this.#feed.wall(sittings.get(sitting), candidates);
