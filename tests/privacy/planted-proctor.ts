@@ -34,7 +34,7 @@ export async function certificatesAt(port: number, caFile: string): Promise<Exhi
 export async function responsesAt(port: number): Promise<Exhibit[]> {
   const assets = readdirSync(join(ROOT, 'build/ui/assets')).map((name) => `/assets/${name}`);
   const strays = [
-    '/api/room',
+    '/api/sittings',
     '/api/cases',
     '/staff/',
     '/mqtt',
