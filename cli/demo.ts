@@ -10,7 +10,9 @@ function portOption(flag: string, purpose: string): Option {
 }
 
 export const demoCommand = new Command('demo')
-  .description('run a whole centre on this machine, with four drawn candidates, and print the links to try it')
+  .description(
+    'run a whole centre on this machine, with drawn candidates and a practice exam, and print the links to try it',
+  )
   .option('--video <file>', 'add a seat that plays this video in a loop; may be repeated', collect)
   .option('--camera [device]', 'add a seat on a real camera, by number or path (0 if left out)')
   .addOption(

@@ -1,17 +1,17 @@
 import { newSecret } from '../../hub/access/secrets.ts';
 import type { Hub } from '../../hub/api.ts';
 import { theCommandLine } from '../../hub/audit/events.ts';
+import { roles } from '../../protocol/staff.ts';
 
 export interface StaffSignIn {
   readonly url: string;
-  readonly name: string;
   readonly passphrase: string;
 }
 
-/** An officer who is ready to sign in, admit candidates and open plain clips. */
-export async function addOfficer({ records: { accounts, newRecoveryKey }, urls }: Hub): Promise<StaffSignIn> {
-  const [name, passphrase] = ['officer', newSecret().slice(0, 20)];
-  await accounts.changePassphrase(name, await accounts.add(theCommandLine, { name, role: 'officer' }), passphrase);
-  await accounts.shareClipKey(theCommandLine, name, { recoveryKey: newRecoveryKey ?? '' });
-  return { url: urls.staff, name, passphrase };
+/** An account named after each role, ready to sign in with one passphrase. The officer can open plain clips. */
+export async function addStaff({ records: { accounts, newRecoveryKey }, urls }: Hub): Promise<StaffSignIn> {
+  const passphrase = newSecret().slice(0, 20);
+  for (const role of roles) await accounts.add(theCommandLine, { name: role, role }, passphrase);
+  await accounts.shareClipKey(theCommandLine, 'officer', { recoveryKey: newRecoveryKey ?? '' });
+  return { url: urls.staff, passphrase };
 }

@@ -37,16 +37,18 @@ export class Accounts {
     return account;
   }
 
-  /** Returns a one-time passphrase, which its owner changes on first signing in. */
-  async add(actor: string, details: { name: string; role: Role }): Promise<string> {
+  /** Returns a one-time passphrase, which its owner changes on first signing in. Only the demo gives a `lasting` one. */
+  async add(actor: string, details: { name: string; role: Role }, lasting?: string): Promise<string> {
     const { name, role } = checked(staffRequests.addAccount, details);
-    const passphrase = oneTimePassphrase();
+    const passphrase = lasting === undefined ? oneTimePassphrase() : checked(newPassphraseSchema, lasting);
     const hash = await hashPassphrase(passphrase);
+    const key = role === 'officer' && lasting !== undefined && (await this.#keyring.relock(name, lasting, lasting));
     this.#database.transaction(() => {
       const { changes } = this.#database
-        .prepare('INSERT OR IGNORE INTO accounts VALUES (?, ?, ?, 1, 0)')
-        .run(name, role, hash);
+        .prepare('INSERT OR IGNORE INTO accounts VALUES (?, ?, ?, ?, 0)')
+        .run(name, role, hash, Number(lasting === undefined));
       if (changes === 0) throw new UserError(`The name ${name} is taken. Choose another.`);
+      if (key) this.#keyring.store(name, key);
       this.#audit.record(actor, 'account-added', { subject: name, note: role });
     })();
     return passphrase;

@@ -15,7 +15,7 @@ const style = `
   body { max-width: 46rem; margin: 2rem auto; padding: 0 1rem; font: 15px/1.5 system-ui, sans-serif; color: #111; }
   table { width: 100%; border-collapse: collapse; }
   th, td { padding: 4px 12px 4px 0; border-bottom: 1px solid #ccc; text-align: left; vertical-align: top; }
-  td { overflow-wrap: anywhere; }
+  td:last-child { overflow-wrap: anywhere; }
   tr, figure { break-inside: avoid; }
   figure { display: inline-block; margin: 0 16px 16px 0; vertical-align: top; }
   img { height: 150px; }`;

@@ -3,7 +3,7 @@ import { css } from 'lit';
 export const wallStyles = css`
   :host { display: block; }
   ul { display: grid; grid-template-columns: repeat(auto-fill, minmax(max(200px, 15%), 1fr)); gap: 14px; }
-  ul.small { grid-template-columns: repeat(auto-fill, minmax(max(230px, 30%), 1fr)); }
+  ul.small { grid-template-columns: repeat(auto-fill, minmax(max(200px, 30%), 1fr)); }
   ul.large { grid-template-columns: repeat(auto-fill, minmax(130px, 1fr)); gap: 8px; }
   li {
     position: relative; overflow: hidden; scroll-margin: 8px;

@@ -119,6 +119,6 @@ export class CaseScreen extends StaffView<Data> {
     return html`<div class="pair clips">
       ${file.reported.kind === 'proxy' && !file.clip ? nothing : section('Hidden clip', [], file.clip && hidden ? clip(hidden, 'Hidden clip', file.clip.start) : missing)}
       ${file.reported.kind === 'proxy' || file.standing.referral === 'proxy' ? this.#facesToCompare(file) : nothing}
-      ${section('Plain clip', [plain && html`<span class="muted small">The two play in step</span>`], plainSide)}</div>`;
+      ${section('Plain clip', [plain && hidden && html`<span class="muted small">The two play in step</span>`], plainSide)}</div>`;
   }
 }
