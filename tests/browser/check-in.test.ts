@@ -1,15 +1,15 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it, type TestContext, vi } from 'vitest';
 import { liveClock } from '../../agent/capture/live.ts';
 import type { AgentConfigFile } from '../../agent/config.ts';
 import { launchChromium } from '../support/browser.ts';
-import { eventually, type RunningProgram } from '../support/running-command.ts';
+import { eventually } from '../support/running-command.ts';
 import { heading, openKiosk, pictureWidth, press } from '../support/running-kiosk.ts';
 import { specimen, startSeatAndHub } from '../support/running-seat.ts';
 import { ScriptedCamera } from '../support/scripted-camera.ts';
 import { sampleFlag } from '../support/test-centre.ts';
+import { faceCheck } from './candidate-steps.ts';
+import { plainTraces } from './plain-traces.ts';
 
 vi.mock('../../agent/supervisor.ts', async (real) => ({
   ...(await real()),
@@ -17,8 +17,7 @@ vi.mock('../../agent/supervisor.ts', async (real) => ({
 }));
 
 type Drawn = Partial<Extract<AgentConfigFile['input'], { kind: 'rehearsal' }>>;
-/** Face matching tells these two drawn looks apart. */
-const [CANDIDATE, STAND_IN] = [2, 3];
+const CANDIDATE = 2;
 const SITE = { url: 'http://localhost/quiz' };
 const WAITING = 'An invigilator will admit you';
 
@@ -31,9 +30,9 @@ afterAll(() => browser.close());
 const drawn = (changes: Drawn) =>
   ({ input: { kind: 'rehearsal', part: 'honest', look: CANDIDATE, ...changes } }) as const;
 
-async function arrive(context: TestContext, changes: Drawn, { photo = true, inProcess = true } = {}) {
-  const seat = await startSeatAndHub(context, drawn(changes), { inProcess, plan: { site: SITE } });
-  await seat.openCheckIn(photo ? CANDIDATE : undefined);
+async function arrive(context: TestContext, changes: Drawn) {
+  const seat = await startSeatAndHub(context, drawn(changes), { inProcess: true, plan: { site: SITE } });
+  await seat.openCheckIn(CANDIDATE);
   const { page, complaints } = await openKiosk(browser, await seat.agent.kioskLink());
   context.onTestFinished(async () => {
     await page.close();
@@ -49,69 +48,8 @@ async function scan(page: Page, text: string) {
   await page.keyboard.type(`${text}\n`);
 }
 
-/** A swamped machine can cost a drawn candidate their first try, as it could a real one. */
-async function faceCheck(page: Page, button = 'Start face check') {
-  for (const title of ['Check your face', 'face check again']) {
-    if (title === 'Check your face') await heading(page, title);
-    else if (!(await page.getByRole('heading', { name: title }).isVisible())) return;
-    if (button !== 'Start face check') await page.getByText('I need another way').click();
-    const header = await page.locator('header').elementHandle();
-    await press(page, button);
-    // The challenge takes the whole page.
-    await header?.waitForElementState('hidden');
-    await page.locator('header').waitFor();
-  }
-}
-
-/** JPEG and MP4 as bytes or in base64, and the candidate's name and number, in any file or log of a seat. */
-function plainTraces({ folder, output }: RunningProgram & { folder: string }, ...secrets: string[]) {
-  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  const texts = files
-    .filter(({ name }) => name !== 'agent.json')
-    .map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'latin1'));
-  const marks = [
-    '\xff\xd8\xff\xdb\x00',
-    '/9j/2wB',
-    'avc1\0\0\0\0\0\0\0\x01\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x02\x80',
-    ...Object.values(specimen),
-    ...secrets,
-  ];
-  return marks.filter((mark) => [...texts, output.stderr].some((text) => text.includes(mark)));
-}
-
-// The first plays a candidate to the real camera process. The fallbacks differ only in what lies above it.
+// A whole check-in with the real camera process is in exam-day.test.ts. The fallbacks differ only in what lies above it.
 describe('check-in', { timeout: 400_000 }, () => {
-  it('admits on the card and its portrait, and takes a stand-in to staff with the plain clip', async (context) => {
-    const standIn = { look: STAND_IN, afterSeconds: 18 };
-    const seat = await arrive(
-      context,
-      { part: 'steps-out', card: specimen, standIn },
-      { photo: false, inProcess: false },
-    );
-    const { page, hub } = seat;
-    expect(seat.worker()).toBeUndefined();
-    await page.getByRole('checkbox').check();
-    await press(page, 'I agree');
-    const reader = await eventually(seat.worker);
-    await faceCheck(page);
-    await heading(page, new RegExp(`Get comfortable|${WAITING}`));
-    expect(hub().waitingCheckIns()).toEqual([]);
-    const { id, candidate } = await seat.shown('monitoring');
-    expect(seat.worker()).not.toBe(reader);
-    expect(hub().records.candidates.get(candidate)).toMatchObject(specimen);
-    expect(hub().records.checkIns.get(id)).toMatchObject({
-      identifiedBy: 'card',
-      consent: { choice: 'agreed', keepCapture: true },
-    });
-
-    const absence = await seat.flag(({ reported }) => reported.kind === 'absent');
-    const proxy = await seat.flag(({ reported, plainClip }) => reported.kind === 'proxy' && plainClip);
-    expect(proxy.standing).toMatchObject({ state: 'referred', onFeed: false });
-    expect(proxy.plainClip?.end).toBeGreaterThan(absence.reported.start);
-    expect((await seat.plainClip(proxy)).subarray(4, 8).toString()).toBe('ftyp');
-    expect(plainTraces(seat.agent)).toEqual([]);
-  });
-
   it('hands out a seat code at reception, which works once, after another look at the face', async (context) => {
     const seat = await arrive(context, {});
     const desk = await seat.startBox('R1', drawn({}));

@@ -12,6 +12,7 @@ import { startSeatAndHub } from '../support/running-seat.ts';
 import { ScriptedCamera } from '../support/scripted-camera.ts';
 import { launchSeatBrowser } from '../support/seat-browser.ts';
 import { scratchFolder } from '../support/test-centre.ts';
+import { barOf, skipCalibration } from './candidate-steps.ts';
 
 vi.mock('../../agent/supervisor.ts', async (real) => ({
   ...(await real()),
@@ -29,18 +30,6 @@ function openSeat(context: TestContext, { url, quizPassword } = site) {
   const now = Date.now() / 1000;
   const plan = { title: 'Statistics 101', site: { url }, quizPassword, startsAt: now - 60, endsAt: now + 3000 };
   return startSeatAndHub(context, settings, { inProcess: true, plan });
-}
-
-async function skipCalibration(kiosk: Page) {
-  await kiosk.getByText('I cannot do the calibration').click();
-  await press(kiosk, 'Go on without');
-  await press(kiosk, 'Continue');
-}
-
-async function barOf(exam: Page) {
-  const bar = await eventually(() => exam.frames().find((frame) => frame.url().includes('/bar.html#')));
-  await bar.getByRole('region').waitFor();
-  return bar;
 }
 
 it('keeps the bar on a site that forbids framing, through a break, faults and a reboot, and leaves nothing', {
