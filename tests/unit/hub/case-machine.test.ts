@@ -7,7 +7,9 @@ const retention = retentionSchema.parse({});
 /** Expiry and the time-outs are not drawn: they come only when due, as in the hub. */
 const event = fc.constantFrom<CaseEvent>(
   ...(['same-person', 'proxy', 'not-possible'] as const).map((result) => ({ type: 'rechecked', result }) as const),
-  ...(['confirmed', 'dismissed', 'cannot-tell', 'undone'] as const).map((verdict) => ({ type: 'verdict', verdict }) as const),
+  ...(['confirmed', 'dismissed', 'cannot-tell', 'undone'] as const).map(
+    (verdict) => ({ type: 'verdict', verdict }) as const,
+  ),
   ...(['upheld', 'cleared'] as const).map((decision) => ({ type: 'decided', decision }) as const),
   ...[true, false].map((held) => ({ type: 'held', held }) as const),
   { type: 'opened', inPack: false },
