@@ -20,7 +20,9 @@ export interface BoxStatus {
 
 export function isBusy(settings: SeatSettings): boolean {
   const standing = readStanding(runFolderOf(settings));
-  return standing?.busy === true && standing.ageMs < RESUMES_WITHIN_MS;
+  if (!standing?.busy) return false;
+  // A box that was only open for check-in when its agent stopped has nobody to take up again.
+  return standing.running || (standing.attempt !== null && standing.ageMs < RESUMES_WITHIN_MS);
 }
 
 /** Undefined for a file that is missing or damaged: either way the box must be enrolled. */

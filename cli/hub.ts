@@ -13,6 +13,8 @@ export const hubCommand = new Command('hub')
       console.log(
         `Staff console: ${urls.staff}\nSeats: ${urls.seats}\nProctor page: ${urls.proctors}\nFeed: ${urls.feed}\nHealth and metrics: ${urls.monitoring}`,
       );
-      return { stop: close };
+      const log = (await import('../protocol/log.ts')).serviceLog({ service: 'hub' });
+      log('Started.', { event: 'state' });
+      return { stop: () => close().then(() => log('Stopped.', { event: 'state' })) };
     }),
   );

@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { isIP } from 'node:net';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { UserError } from '../protocol/user-error.ts';
@@ -11,7 +12,13 @@ export const settingsFile = 'hub.json';
 const gibibyte = 2 ** 30;
 const port = (usual: number): z.ZodDefault<z.ZodInt> => z.int().min(0).max(65_535).default(usual);
 const tls = z.strictObject({ cert: z.string().min(1), key: z.string().min(1) }).optional();
-const address = { host: z.string(), publicName: z.string().optional(), tls };
+const hostName = z
+  .string()
+  .refine(
+    (text) => isIP(text) > 0 || (z.hostname().safeParse(text).success && !/^[\d.]+$/.test(text)),
+    'Give an IP address or a host name alone, such as hub.centre.example',
+  );
+const address = { host: hostName.default('127.0.0.1'), publicName: hostName.optional(), tls };
 
 export const diskLimitsSchema = z.strictObject({
   /** About a day of a 100-seat centre's clips, which leaves time to act. */
@@ -52,5 +59,21 @@ export function readSettingsFile(file: string): HubSettings {
   const { data, error } = hubSettingsSchema.safeParse(json);
   if (error) throw new UserError(`${file}: ${z.prettifyError(error).replace(/\s+/g, ' ')}. See docs/hub.md.`);
   for (const listener of [data, data.proctorAddress ?? data]) publicNameOf(listener);
+  const conflict = findConflict(data);
+  if (conflict) throw new UserError(`${file}: ${conflict}. See docs/hub.md.`);
   return data;
+}
+
+/** Values that are each in order, but not together. */
+function findConflict({ host, proctorAddress, ports, feed }: HubSettings): string | undefined {
+  const listeners = Object.entries(ports).flatMap(([name, port]) => {
+    const forProctors = name === 'feed' || name === 'proctors';
+    if (port === 0 || (forProctors && feed?.uplink)) return [];
+    return [{ name, at: `${forProctors ? (proctorAddress?.host ?? host) : host} ${port}` }];
+  });
+  for (const [index, { name, at }] of listeners.entries()) {
+    const earlier = listeners.slice(0, index).find((other) => other.at === at);
+    if (earlier) return `ports.${earlier.name} and ports.${name} are the same port`;
+  }
+  return undefined;
 }

@@ -55,8 +55,9 @@ export class FaceStore {
 
   /** The candidates who have a photo. */
   people(): string[] {
+    // In the order of enrolment, not of their random ids, so that the same import trains the same model.
     const query =
-      'SELECT DISTINCT candidate FROM blobs INDEXED BY blobs_by_candidate WHERE kind = ? ORDER BY candidate';
+      'SELECT candidate FROM blobs INDEXED BY blobs_by_candidate WHERE kind = ? GROUP BY candidate ORDER BY min(rowid)';
     return this.#records.database.prepare<[string], string>(query).pluck().all(KINDS.face);
   }
 

@@ -3,6 +3,7 @@
 all:
   vars:
     ansible_user: technician
+    # Change the version here to upgrade.
     invigil_release_bundle: "{{ inventory_dir }}/invigil-0.1.0-linux-{{ invigil_release_arch }}.tar.gz"
     invigil_box_admin_networks: [10.0.9.0/24]
     invigil_box_apt_sources:
@@ -31,10 +32,12 @@ all:
           ansible_host: 10.0.1.2
           # Needed only where a box has more than one camera.
           invigil_seat_camera: /dev/v4l/by-id/usb-046d_C270_HD_WEBCAM_1A2B3C4D-video-index0
-        A03:
-          ansible_host: 10.0.1.3
-          invigil_seat_gpu: true
-          invigil_gpu_providers: "{{ inventory_dir }}/onnxruntime-gpu.tgz"
-          invigil_gpu_providers_sha256: the archive's SHA-256
+        # A seat with an NVIDIA GPU also needs NVIDIA's packages on the mirror.
+        # A03:
+        #   ansible_host: 10.0.1.3
+        #   invigil_seat_gpu: true
+        #   invigil_gpu_providers: "{{ inventory_dir }}/onnxruntime-gpu.tgz"
+        #   invigil_gpu_providers_sha256: the archive's SHA-256
+        #   invigil_gpu_packages: [the CUDA and cuDNN packages that the archive was built for]
     relay:
       hosts: {}

@@ -10,7 +10,7 @@
 
 - name: Build that version
   vars:
-    invigil_gpu_version: "{{ (invigil_gpu_package.content | b64decode | from_json).dependencies['onnxruntime-node'] }}"
+    invigil_gpu_version: "{{ (invigil_gpu_package.content | b64decode | from_json).devDependencies['onnxruntime-node'] }}"
     invigil_gpu_source: "{{ invigil_gpu_build_folder }}/onnxruntime-{{ invigil_gpu_version }}"
     invigil_gpu_built: "{{ invigil_gpu_source }}-providers"
   block:

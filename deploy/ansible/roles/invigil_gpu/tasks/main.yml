@@ -1,10 +1,4 @@
 ---
-- name: Look for NVIDIA's driver
-  ansible.builtin.shell: test -e /etc/nv_tegra_release || nvidia-smi --list-gpus
-  register: invigil_gpu_driver
-  changed_when: false
-  failed_when: false
-
 - name: Check the GPU's settings
   ansible.builtin.assert:
     that: item.holds | bool
@@ -13,9 +7,6 @@
   loop_control:
     label: "{{ item.name }}"
   loop:
-    - name: driver
-      holds: "{{ invigil_gpu_driver.rc == 0 }}"
-      otherwise: No NVIDIA GPU answers. Install its driver and reboot, or set invigil_seat_gpu to false.
     - name: providers
       holds: "{{ 'cuda' in invigil_release_manifest.providers or (invigil_release_arch == 'x64' and invigil_gpu_providers is file) }}"
       otherwise: >-

@@ -1,11 +1,6 @@
 ---
 - name: Install cage and the browser
   block:
-    - name: Refuse Ubuntu's snap
-      ansible.builtin.assert:
-        that: invigil_kiosk_browser_package != 'chromium-browser'
-        quiet: true
-
     # cage does not start without Xwayland, though the browser never uses it.
     - name: Install the packages
       ansible.builtin.apt:

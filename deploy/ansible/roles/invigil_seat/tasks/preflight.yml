@@ -32,6 +32,14 @@
   failed_when: false
   check_mode: false
 
+- name: Look for NVIDIA's driver
+  ansible.builtin.shell: test -e /etc/nv_tegra_release || nvidia-smi --list-gpus
+  register: invigil_seat_gpu_driver
+  when: invigil_seat_gpu | bool
+  changed_when: false
+  failed_when: false
+  check_mode: false
+
 - name: Check the seat's settings
   ansible.builtin.assert:
     that: item.holds | bool
@@ -55,6 +63,14 @@
     - name: a stable id
       holds: "{{ not invigil_seat_camera or invigil_seat_camera is match('/dev/v4l/by-(id|path)/') }}"
       otherwise: invigil_seat_camera must be under /dev/v4l/by-id or /dev/v4l/by-path, since a camera's number can change.
+    - name: GPU driver
+      holds: "{{ invigil_seat_gpu_driver.rc | default(0) == 0 }}"
+      otherwise: No NVIDIA GPU answers. Install its driver and reboot, or set invigil_seat_gpu to false.
+    - name: a browser
+      holds: >-
+        {{ ansible_facts.distribution != 'Ubuntu'
+           or invigil_kiosk_browser_package | default('chromium') not in ['chromium', 'chromium-browser'] }}
+      otherwise: Ubuntu's Chromium is a snap. Put a .deb of it on the mirror, and name that in invigil_kiosk_browser_package.
     - name: system disk
       holds: "{{ not invigil_seat_block_usb_storage | bool or 'usb' not in invigil_seat_system_disk.stdout }}"
       otherwise: This box runs from a USB disk. Set invigil_seat_block_usb_storage to false.
