@@ -58,6 +58,8 @@ describe("the seats' broker", () => {
     const { id: attempt } = centre.hub.seatCandidate({ sitting: centre.sitting.id, seat: 'A1' });
     const [client, feed] = [await asSeat(await centre.hub.enrolSeat('A1')), await watchFeed(centre.invitation)];
     const [blurred, avatar] = [avatarFrame(40).jpeg, avatarFrame().jpeg];
+    // No frame goes out before a sitting's first wall.
+    await eventually(() => expect(feed.wall()).not.toBeNull());
     client.publish(seatTopic('A1', 'status'), pack({ attempt, status: monitoring }));
     client.publish(seatTopic('A1', 'frame'), pack({ attempt, mode: 'blur' }, blurred));
     client.publish(seatTopic('A1', 'frame'), pack({ attempt, mode: 'avatar' }, avatar));
