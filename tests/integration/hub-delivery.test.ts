@@ -87,6 +87,9 @@ describe('flags and clips', () => {
   it('are never doubled or reopened by being sent again', async () => {
     const centre = await openCentre();
     const { link, delivered } = await centre.seat();
+    // This seat sends no status. Once the hub has noticed, that can no longer interrupt the flag and add a revision.
+    const early = await watchFeed(centre.invitation, centre.invitation.mqtt.topic.replace('#', 'wall'));
+    await eventually(() => expect(early.wall()?.candidates).toMatchObject([{ cause: 'no-signal' }]));
     const flag = sampleFlag();
     const ended = { ...flag, end: flag.start + 3 };
     for (const copy of [flag, flag, ended, ended, flag]) link.sendFlag(copy);

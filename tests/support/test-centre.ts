@@ -133,7 +133,13 @@ export async function watchFeed(
     flagCopies,
     frames: () => on('/frames/'),
     wall: (): Wall | null => JSON.parse(String(on('/wall').at(-1) ?? null)),
-    flags: () => [...new Map(flagCopies().map((flag) => [flag.id, flag])).values()],
+    // A retained copy may arrive after a newer live one.
+    flags() {
+      const current = new Map<string, FeedFlag>();
+      for (const flag of flagCopies())
+        if (flag.revision >= (current.get(flag.id)?.revision ?? 0)) current.set(flag.id, flag);
+      return [...current.values()];
+    },
   };
 }
 
