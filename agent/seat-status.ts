@@ -2,10 +2,8 @@ import type { SeatCredentials } from '../protocol/seat-messages.ts';
 import { validityOf } from '../provisioning/validity.ts';
 import { VERSION } from '../provisioning/version.ts';
 import { readCredentials, runFolderOf, type SeatSettings } from './config.ts';
+import { resumeLimitMs } from './link/orders.ts';
 import { readStanding } from './run-files.ts';
-
-/** For this long an agent that has stopped would take its candidate up again. */
-const RESUMES_WITHIN_MS = 16 * 3_600_000;
 
 export interface BoxStatus {
   version: string;
@@ -22,7 +20,7 @@ export function isBusy(settings: SeatSettings): boolean {
   const standing = readStanding(runFolderOf(settings));
   if (!standing?.busy) return false;
   // A box that was only open for check-in when its agent stopped has nobody to take up again.
-  return standing.running || (standing.attempt !== null && standing.ageMs < RESUMES_WITHIN_MS);
+  return standing.running || (standing.attempt !== null && standing.ageMs < resumeLimitMs);
 }
 
 /** Undefined for a file that is missing or damaged: either way the box must be enrolled. */

@@ -6,7 +6,7 @@ import { writeWhole } from '../../protocol/write-whole.ts';
 import { type Amendment, amended, amendmentSchema, storable } from './amendments.ts';
 
 /** Longer than any exam. An older assignment is yesterday's, whose end the seat was switched off for. */
-const resumeLimitMs = 16 * 3_600_000;
+export const resumeLimitMs = 16 * 3_600_000;
 /** A box may stand open for days, and must still know it after a power cut. */
 const saveAgainMs = 3_600_000;
 

@@ -38,8 +38,9 @@ export async function surveyFaces(records: Records): Promise<Survey> {
   const { duplicates, mixed } = await findDoubts(centreScorer(store), albums);
   const counts = new Map<string, { people: number; photos: number }>();
   for (const photos of albums) {
-    const count = counts.get(groupOf(photos)) ?? { people: 0, photos: 0 };
-    counts.set(groupOf(photos), { people: count.people + 1, photos: count.photos + photos.length });
+    const group = groupOf(photos);
+    const count = counts.get(group) ?? { people: 0, photos: 0 };
+    counts.set(group, { people: count.people + 1, photos: count.photos + photos.length });
   }
   const groups = [...counts].map(([group, count]) => ({ group, ...count, share: count.people / albums.length }));
   return {
