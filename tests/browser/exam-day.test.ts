@@ -15,9 +15,9 @@ import { launchChromium } from '../support/browser.ts';
 import { descendantsOf, eventually, PATIENCE_MS, startInvigil } from '../support/running-command.ts';
 import { heading, press } from '../support/running-kiosk.ts';
 import { specimen } from '../support/running-seat.ts';
+import { scratchFolder } from '../support/scratch.ts';
 import { launchSeatBrowser } from '../support/seat-browser.ts';
 import { openConsole } from '../support/staff-browser.ts';
-import { scratchFolder } from '../support/test-centre.ts';
 import { barOf, faceCheck, skipCalibration } from './candidate-steps.ts';
 import { plainTraces } from './plain-traces.ts';
 

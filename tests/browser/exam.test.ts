@@ -9,9 +9,9 @@ import { launchChromium } from '../support/browser.ts';
 import { eventually } from '../support/running-command.ts';
 import { heading, openKiosk, press, screenshot } from '../support/running-kiosk.ts';
 import { startSeatAndHub } from '../support/running-seat.ts';
+import { scratchFolder } from '../support/scratch.ts';
 import { ScriptedCamera } from '../support/scripted-camera.ts';
 import { launchSeatBrowser } from '../support/seat-browser.ts';
-import { scratchFolder } from '../support/test-centre.ts';
 import { barOf, skipCalibration } from './candidate-steps.ts';
 
 vi.mock('../../agent/supervisor.ts', async (real) => ({

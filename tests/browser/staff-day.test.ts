@@ -5,10 +5,11 @@ import { passOnProctorMessage } from '../../hub/day/proctor-messages.ts';
 import { startHub } from '../../hub/hub.ts';
 import { readSeatClock } from '../../protocol/clock.ts';
 import { launchChromium } from '../support/browser.ts';
+import { scratchFolder } from '../support/scratch.ts';
 import { openConsole } from '../support/staff-browser.ts';
 import { sessionAs } from '../support/staff-client.ts';
 import { classOf, healthy, plugIn, seatNames } from '../support/staff-room.ts';
-import { eventually, monitoring, sampleFlag, scratchFolder } from '../support/test-centre.ts';
+import { eventually, monitoring, sampleFlag } from '../support/test-centre.ts';
 
 const awkward = '=1+1 <b>"Zoé"</b>';
 

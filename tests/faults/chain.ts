@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { prepareCentre, startHubProcess } from '../support/hub-process.ts';
 import { openRelay } from '../support/relay.ts';
-import { scratchFolder } from '../support/test-centre.ts';
+import { scratchFolder } from '../support/scratch.ts';
 import { layCable } from './cable.ts';
 import type { Fault } from './plan.ts';
 import { runProctor } from './proctor.ts';

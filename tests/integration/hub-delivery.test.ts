@@ -8,6 +8,7 @@ import { readSeatClock } from '../../protocol/clock.ts';
 import { pack } from '../../protocol/envelope.ts';
 import { Outbox } from '../../protocol/outbox.ts';
 import { UserError } from '../../protocol/user-error.ts';
+import { scratchFolder } from '../support/scratch.ts';
 import {
   avatarFrame,
   clipOf,
@@ -16,7 +17,6 @@ import {
   openLink,
   sampleFlag,
   sampleMp4,
-  scratchFolder,
   watchFeed,
 } from '../support/test-centre.ts';
 

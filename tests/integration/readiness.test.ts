@@ -4,7 +4,7 @@ import { probeReach } from '../../agent/readiness/reach.ts';
 import { serveExamSite } from '../../rehearsal/exam-site.ts';
 import { eventually } from '../support/running-command.ts';
 import { startSeatAndHub } from '../support/running-seat.ts';
-import { scratchFolder } from '../support/test-centre.ts';
+import { scratchFolder } from '../support/scratch.ts';
 
 it('measures an empty seat for the hub, and switches its camera off again', async (context) => {
   const site = await serveExamSite();

@@ -5,15 +5,8 @@ import { expect, it } from 'vitest';
 import { isInVocabulary } from '../../hub/feed/vocabulary.ts';
 import type { HiddenJpeg } from '../../vision/hiding/hidden-frame.ts';
 import { openDesk } from '../support/proctor-desk.ts';
-import {
-  avatarFrame,
-  clipOf,
-  eventually,
-  openCentre,
-  sampleFlag,
-  sampleMp4,
-  scratchFolder,
-} from '../support/test-centre.ts';
+import { scratchFolder } from '../support/scratch.ts';
+import { avatarFrame, clipOf, eventually, openCentre, sampleFlag, sampleMp4 } from '../support/test-centre.ts';
 
 it('passes on nothing that a seat puts in ids, text, or the metadata of frames and clips', async () => {
   const mark = 'Zzmark';

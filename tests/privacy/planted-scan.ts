@@ -3,7 +3,7 @@ import { copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } fr
 import { join, relative } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import sharp from 'sharp';
-import { scratchFolder } from '../support/test-centre.ts';
+import { scratchFolder } from '../support/scratch.ts';
 import { countMarks, holdsRawMark } from './planted-marks.ts';
 
 // The searches use nothing of the product, so that they cannot share a blind spot with it.

@@ -16,8 +16,8 @@ import {
   startInvigil,
   survivorsOf,
 } from '../support/running-command.ts';
+import { scratchFolder } from '../support/scratch.ts';
 import { newStaff, passphrase, staffClient } from '../support/staff-client.ts';
-import { scratchFolder } from '../support/test-centre.ts';
 import { candidate, markedVideo, PLANTED } from './planted-marks.ts';
 import { certificatesAt, openCuriousDesk, responsesAt } from './planted-proctor.ts';
 import { type Exhibit, exhibitsIn } from './planted-scan.ts';

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import sharp from 'sharp';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { Outbox } from '../../protocol/outbox.ts';
-import { avatarFrame, sampleMp4, scratchFolder } from '../support/test-centre.ts';
+import { scratchFolder } from '../support/scratch.ts';
+import { avatarFrame, sampleMp4 } from '../support/test-centre.ts';
 import { candidate, countMarks, markedJpeg, markedPicture, PLANTED } from './planted-marks.ts';
 import {
   decodeVideo,

@@ -1,8 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createCanvas } from '@napi-rs/canvas';
 import mqtt from 'mqtt';
@@ -17,6 +16,7 @@ import type { CandidateDetails } from '../../protocol/staff.ts';
 import { drawScene } from '../../vision/hiding/draw-scene.ts';
 import type { HiddenJpeg } from '../../vision/hiding/hidden-frame.ts';
 import { EMPTY_SCENE, type Scene } from '../../vision/hiding/scene.ts';
+import { scratchFolder } from './scratch.ts';
 
 export const eventually = <T>(check: () => T | Promise<T>) => vi.waitFor(check, { timeout: 30_000, interval: 50 });
 
@@ -31,12 +31,6 @@ export function travel(ms: number) {
   const now = Date.now() + ms;
   const clock = vi.spyOn(Date, 'now').mockReturnValue(now);
   onTestFinished(() => clock.mockRestore());
-}
-
-export function scratchFolder() {
-  const folder = mkdtempSync(join(tmpdir(), 'invigil-hub-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
 }
 
 export function avatarFrame(yaw = 0, scene: Partial<Scene> = {}) {

@@ -9,7 +9,8 @@ import { maxMessageLength } from '../../../protocol/exam.ts';
 import type { Flag } from '../../../protocol/flag.ts';
 import type { GazeTrace } from '../../../protocol/gaze-trace.ts';
 import { openDesk, soon } from '../../support/proctor-desk.ts';
-import { clipOf, openCentre, sampleFlag, sampleMp4, scratchFolder, travel } from '../../support/test-centre.ts';
+import { scratchFolder } from '../../support/scratch.ts';
+import { clipOf, openCentre, sampleFlag, sampleMp4, travel } from '../../support/test-centre.ts';
 import { openSide, picture } from './sides.ts';
 
 const gaze: GazeTrace = [[0.1, 4, 4]];

@@ -12,16 +12,9 @@ import { createAuthority, issueHubCertificate } from '../../../provisioning/cert
 import { enrol } from '../../../provisioning/enrolment.ts';
 import { ROOT } from '../../../provisioning/setup/paths.ts';
 import { startInvigil } from '../../support/running-command.ts';
+import { scratchFolder } from '../../support/scratch.ts';
 import { keyHolder, passphrase, staffClient } from '../../support/staff-client.ts';
-import {
-  clipOf,
-  eventually,
-  openCentre,
-  openLink,
-  sampleFlag,
-  scratchFolder,
-  travel,
-} from '../../support/test-centre.ts';
+import { clipOf, eventually, openCentre, openLink, sampleFlag, travel } from '../../support/test-centre.ts';
 
 const invigil = (args: string[], input = '') =>
   new Promise<string>((resolve, reject) =>

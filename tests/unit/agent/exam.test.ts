@@ -11,7 +11,7 @@ import type { ExamStanding } from '../../../protocol/exam.ts';
 import { gazeTraceSchema } from '../../../protocol/gaze-trace.ts';
 import { rulesSchema } from '../../../protocol/rules.ts';
 import type { Assignment } from '../../../protocol/seat-messages.ts';
-import { scratchFolder } from '../../support/test-centre.ts';
+import { scratchFolder } from '../../support/scratch.ts';
 
 const clock = vi.hoisted(() => ({ now: 0 }));
 vi.mock('../../../agent/capture/live.ts', () => ({ liveClock: () => clock.now }));

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { type KioskServer, serveKiosk } from '../../../agent/kiosk/server.ts';
 import type { KioskAction, KioskView } from '../../../protocol/kiosk.ts';
-import { scratchFolder } from '../../support/test-centre.ts';
+import { scratchFolder } from '../../support/scratch.ts';
 
 const actions: KioskAction[] = [];
 const pages = new Set<() => void>();

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { type Delivery, Outbox } from '../../../protocol/outbox.ts';
-import { scratchFolder } from '../../support/test-centre.ts';
+import { scratchFolder } from '../../support/scratch.ts';
 
 it('offers flags before clips, oldest first, and forgets nothing but what is removed', () => {
   const steps = fc.array(fc.constantFrom('flag', 'clip', 'remove', 'postpone', 'reopen'), { minLength: 15 });
