@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { afterAll, onTestFinished } from 'vitest';
 
 function folderUntil(end: (remove: () => void) => void) {
-  const folder = mkdtempSync(join(tmpdir(), 'invigil-test-'));
+  // The privacy tests look for this prefix on the feed, as the sign of a leaked path.
+  const folder = mkdtempSync(join(tmpdir(), 'invigil-hub-'));
   end(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }
