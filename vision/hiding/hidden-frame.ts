@@ -17,6 +17,7 @@ export interface HiddenJpeg {
   readonly jpeg: Buffer;
 }
 
+/** Its `jpeg` is compressed when first read, and spreading the frame reads it. */
 export interface HiddenFrame extends HiddenJpeg {
   /** The picture before compression. Frames that look the same may share it, so never write to it. */
   readonly rgba: Uint8Array;

@@ -1,12 +1,11 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { createCanvas } from '@napi-rs/canvas';
 import type { HidingMode } from '../../protocol/rules.ts';
 import type { RawFrame } from '../frame.ts';
 import type { Observation } from '../observation.ts';
-import type { Brush } from './brush.ts';
 import { isBeyondDoubt, NOTHING_RECENT, remember } from './doubt.ts';
 import { drawScene } from './draw-scene.ts';
 import { drawVeiled } from './draw-veiled.ts';
+import { type Drawing, Easel } from './easel.ts';
 import { HIDDEN_HEIGHT, HIDDEN_WIDTH, type HiddenFrame } from './hidden-frame.ts';
 import { EMPTY_SCENE, type HidingContext, type Scene, sceneOf } from './scene.ts';
 
@@ -19,15 +18,11 @@ export interface Hidden {
   readonly recorded: HiddenFrame;
 }
 
-type Drawing = Pick<HiddenFrame, 'rgba' | 'jpeg'>;
-
-/** Flat colours stay clean at this quality, at about 5 kB a frame. */
-const JPEG_QUALITY = 75;
-
 /** Turns one camera's frames, in order, into what a proctor may see. */
 export class Hider {
   readonly mode: HidingMode;
-  readonly #canvas = createCanvas(HIDDEN_WIDTH, HIDDEN_HEIGHT);
+  readonly #avatarEasel = new Easel();
+  readonly #veilEasel = new Easel();
   #scene: Scene = EMPTY_SCENE;
   #recent = NOTHING_RECENT;
   #avatar: { readonly key: string; readonly drawing: Drawing } | null = null;
@@ -51,7 +46,7 @@ export class Hider {
     if (mode === 'avatar') return null;
     try {
       if (!isBeyondDoubt(observation, frame, this.#recent, stills)) return null;
-      const drawing = this.#paint((brush) => drawVeiled(brush, mode, frame, observation, this.#scene.gaze));
+      const drawing = this.#veilEasel.paint((brush) => drawVeiled(brush, mode, frame, observation, this.#scene.gaze));
       return brand(mode, frame.t, drawing);
     } catch {
       // An error is one more doubt. The frame's `mode` tells the caller that it fell back.
@@ -61,18 +56,21 @@ export class Hider {
 
   #avatarOf(scene: Scene): Drawing {
     const key = JSON.stringify(scene);
-    if (this.#avatar?.key !== key) this.#avatar = { key, drawing: this.#paint((brush) => drawScene(brush, scene)) };
+    if (this.#avatar?.key !== key)
+      this.#avatar = { key, drawing: this.#avatarEasel.paint((brush) => drawScene(brush, scene)) };
     return this.#avatar.drawing;
-  }
-
-  #paint(draw: (brush: Brush) => void): Drawing {
-    const brush = this.#canvas.getContext('2d');
-    brush.reset();
-    draw(brush);
-    return { rgba: this.#canvas.data(), jpeg: this.#canvas.encodeSync('jpeg', JPEG_QUALITY) };
   }
 }
 
 function brand(mode: HidingMode, t: number, drawing: Drawing): HiddenFrame {
-  return { mode, t, width: HIDDEN_WIDTH, height: HIDDEN_HEIGHT, ...drawing } as HiddenFrame;
+  return {
+    mode,
+    t,
+    width: HIDDEN_WIDTH,
+    height: HIDDEN_HEIGHT,
+    rgba: drawing.rgba,
+    get jpeg(): Buffer {
+      return drawing.jpeg;
+    },
+  } as HiddenFrame;
 }
