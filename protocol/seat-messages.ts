@@ -23,6 +23,8 @@ export type SeatCredentials = z.infer<typeof seatCredentialsSchema>;
 export const publicKeySchema = z.string().regex(/^age1[0-9a-z]{58}$/);
 
 export const liveFrameSize = { width: 320, height: 240 } as const;
+/** For a room too crowded for its feed. Seats make these themselves: a hub could not shrink a thousand seats' frames. */
+export const smallFrameSize = { width: 160, height: 120 } as const;
 /** Ten times a typical avatar frame. */
 export const maxFrameBytes = 64 * 1024;
 /** Minutes of hidden video, yet little enough that a flag queued behind it waits under a second on a LAN. */
@@ -47,6 +49,8 @@ export const seatStatusSchema = z.object({
   /** Frames since the agent started. */
   analysed: z.int().nonnegative(),
   dropped: z.int().nonnegative(),
+  /** Monitoring goes on with the processor. */
+  gpuFailed: z.boolean().optional(),
 });
 export type SeatStatus = z.infer<typeof seatStatusSchema>;
 
@@ -113,6 +117,8 @@ export const seatMessageSchemas = {
     vacancy: vacancySchema.extend({ clipKey: publicKeySchema, plan: examPlanSchema.optional() }).nullish(),
   }),
   receipt: receiptSchema,
+  /** The answer to a frame of the other size. It holds until the connection ends; each one starts at full size. */
+  'frame-size': z.object({ small: z.boolean() }),
 };
 export type SeatChannel = keyof typeof seatMessageSchemas;
 export type SeatMessage<Channel extends SeatChannel> = z.infer<(typeof seatMessageSchemas)[Channel]>;

@@ -8,7 +8,7 @@ export const channelsFromSeat = [
   'clock',
   'to-hub',
 ] as const;
-export const channelsToSeat = ['assignment', 'receipt', 'to-seat'] as const;
+export const channelsToSeat = ['assignment', 'receipt', 'frame-size', 'to-seat'] as const;
 export type ChannelFromSeat = (typeof channelsFromSeat)[number];
 export type ChannelToSeat = (typeof channelsToSeat)[number];
 
