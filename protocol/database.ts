@@ -5,13 +5,29 @@ import { UserError } from './user-error.ts';
 
 export type Database = Sqlite.Database;
 
+/** Compiles each query once. Values go in as parameters, so there are only as many queries as the code has. */
+class CachingDatabase extends Sqlite {
+  readonly #statements = new Map<string, Sqlite.Statement>();
+
+  override prepare<Values extends unknown[] | object = unknown[], Row = unknown>(
+    source: string,
+  ): Sqlite.Statement<Values, Row> {
+    const known = this.#statements.get(source);
+    const statement = known && !known.busy ? known : super.prepare(source);
+    if (!known) this.#statements.set(source, statement);
+    // A statement keeps the shape of row that its last user asked for.
+    else if (statement.reader) statement.pluck(false).raw(false);
+    return statement as Sqlite.Statement<Values, Row>;
+  }
+}
+
 /** Opens a SQLite file that only its owner can read, and applies the migrations that it has not had yet. */
 export function openDatabase(file: string, migrations: readonly string[]): Database {
   let database: Database | undefined;
   try {
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
     closeSync(openSync(file, 'a', 0o600));
-    database = new Sqlite(file);
+    database = new CachingDatabase(file);
     database.pragma('journal_mode = WAL');
     // A receipt promises that a commit outlives a power cut.
     database.pragma('synchronous = FULL');

@@ -50,6 +50,9 @@ export const seatOrder = new Intl.Collator('en', { numeric: true }).compare;
 /** Without accents or case, so that "zoe" finds Zoé. */
 export const searchable = (words: string): string => words.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase().trim();
 
+/** A screenful. Whoever wants another candidate types more of the name. */
+export const maxCandidatesFound = 50;
+
 export const candidateDetailsSchema = z.object({ studentId: text(64), name: text(200) });
 export type CandidateDetails = z.infer<typeof candidateDetailsSchema>;
 

@@ -92,6 +92,11 @@ export class Boxes {
     return this.#database.prepare(query).get(fingerprint, Date.now()) !== undefined;
   }
 
+  currentFingerprints(): Set<string> {
+    const query = 'SELECT fingerprint FROM certificates WHERE NOT revoked AND expires_ms > ?';
+    return new Set(this.#database.prepare<[number], string>(query).pluck().all(Date.now()));
+  }
+
   /** The first use of a renewed certificate retires the one before it. */
   admit(seat: string, fingerprint: string): boolean {
     if (!this.isCurrent(fingerprint)) return false;

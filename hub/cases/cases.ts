@@ -34,8 +34,12 @@ const refusals: Record<CaseRefusal, string> = {
   'technical-fault': 'A fault of the equipment is never misconduct. Clear the case instead.',
   'too-late': 'The time for this has passed, and the evidence is deleted. Nothing more can be done.',
 };
-/** Keeps one sweep from holding up the hub after it has been off for weeks. */
-const dueAtOnce = 20;
+/** How many of each a sweep takes. A whole room can time out at once, but an expiry overwrites its clips. */
+const sweeps = [
+  "state = 'rechecking' AND +due_ms <= ? LIMIT 250",
+  "+state = 'review' AND due_ms <= ? LIMIT 100",
+  "+state IN ('dismissed', 'decided') AND due_ms <= ? LIMIT 8",
+];
 
 function auditEventOf(event: CaseEvent): AuditEvent | undefined {
   if (event.type === 'rechecked') return event.result === 'proxy' ? 'proxy-found' : undefined;
@@ -143,28 +147,39 @@ export class Cases extends EventEmitter<{ changed: [flag: StoredFlag] }> {
     return null;
   }
 
-  /** An officer's act. It has committed, with its audit entry, when this returns. */
-  act(officer: string, id: string, event: CaseEvent, reason: string): void {
-    const refusal = this.#atomically(() => this.#apply(id, event, officer, reason));
-    if (refusal) throw new UserError(refusals[refusal]);
-    this.#announce(id);
+  /** An officer's act, on all of the cases or none. It has committed, with its audit entries, when this returns. */
+  act(officer: string, cases: string | readonly string[], event: CaseEvent, reason: string): void {
+    const ids = new Set([cases].flat());
+    this.#atomically(() => {
+      for (const id of ids) {
+        const refusal = this.#apply(id, event, officer, reason);
+        if (refusal) throw new UserError(refusals[refusal]);
+      }
+    });
+    for (const id of ids) this.#announce(id);
   }
 
   /** Times out re-checks and reviews, and expires evidence. Call it a few times a second. */
   sweep(): void {
     const { database, flags, settings } = this.#parts;
-    const due = database.prepare<[number], string>(`SELECT flag FROM cases WHERE due_ms <= ? LIMIT ${dueAtOnce}`);
-    for (const id of due.pluck().all(Date.now())) {
+    const moveOn = (id: string): boolean => {
       const standing = flags.get(id)?.standing;
       const next = standing && nextDue(standing, settings.retention);
-      if (next) this.#settle(id, next.event);
+      return Boolean(next && !this.#apply(id, next.event, theHub));
+    };
+    for (const condition of sweeps) {
+      const due = database
+        .prepare<[number], string>(`SELECT flag FROM cases WHERE ${condition}`)
+        .pluck()
+        .all(Date.now());
+      if (due.length > 0) for (const id of this.#atomically(() => due.filter(moveOn))) this.#announce(id);
     }
   }
 
   /** Call it when the retention schedule has changed. */
   reschedule(): void {
     const rows = this.#parts.database.prepare<[], [string, string]>(
-      "SELECT flag, standing FROM cases WHERE state = 'decided'",
+      "SELECT flag, standing FROM cases WHERE state = 'decided' AND standing ->> 'decision' = 'upheld'",
     );
     for (const [id, standing] of rows.raw().all()) this.#store(id, JSON.parse(standing));
   }
@@ -184,7 +199,7 @@ export class Cases extends EventEmitter<{ changed: [flag: StoredFlag] }> {
   }
 
   counts(): Partial<Record<CaseState, number>> {
-    const rows = this.#parts.database.prepare<[], [string, number]>('SELECT state, count(*) FROM cases GROUP BY state');
+    const rows = this.#parts.database.prepare<[], [string, number]>('SELECT * FROM case_counts WHERE cases > 0');
     return Object.fromEntries(rows.raw().all());
   }
 
@@ -255,8 +270,12 @@ export class Cases extends EventEmitter<{ changed: [flag: StoredFlag] }> {
 
   #store(id: string, standing: Standing): void {
     this.#parts.database
-      .prepare('REPLACE INTO cases (flag, standing, due_ms) VALUES (?, ?, ?)')
-      .run(id, JSON.stringify(standing), nextDue(standing, this.#parts.settings.retention)?.atMs ?? null);
+      .prepare(
+        `INSERT INTO cases (flag, in_sitting, standing, due_ms)
+         SELECT flags.id, sitting, ?, ? FROM flags JOIN attempts ON attempts.id = attempt WHERE flags.id = ?
+         ON CONFLICT DO UPDATE SET standing = excluded.standing, due_ms = excluded.due_ms`,
+      )
+      .run(JSON.stringify(standing), nextDue(standing, this.#parts.settings.retention)?.atMs ?? null, id);
   }
 
   #announce(id: string): void {

@@ -22,8 +22,6 @@ export function centrePort(
     const flag = flags.get(id);
     return flag?.sitting === sitting ? flag : undefined;
   };
-  const attemptOf = (sitting: string, pseudonym: string): Attempt | undefined =>
-    sittings.attemptsIn(sitting).find((attempt) => attempt.pseudonym === pseudonym);
   return {
     checkPassword: (invitation, password) => invitations.checkPassword(invitation, password),
     sittingsOf: (invitation) => invitations.sittingsOf(invitation),
@@ -37,13 +35,13 @@ export function centrePort(
     gazeTrace: (sitting, id) => forProctors(inSitting(sitting, id)) && flags.gazeOf(id),
     giveVerdict: (proctor, request) => cases.giveVerdict(proctor, request),
     flagByHand({ invitation, sitting }, pseudonym): boolean {
-      const attempt = attemptOf(sitting, pseudonym);
+      const attempt = sittings.byPseudonym(sitting, pseudonym);
       if (attempt?.finishedMs !== null) return false;
       flagByHand(invitation, attempt);
       return true;
     },
     tellInvigilator({ invitation, sitting }, pseudonym, text): void {
-      const attempt = attemptOf(sitting, pseudonym);
+      const attempt = sittings.byPseudonym(sitting, pseudonym);
       if (attempt) tellInvigilator(invitation, attempt, text);
     },
   };

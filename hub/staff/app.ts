@@ -1,7 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { HttpBindings } from '@hono/node-server';
-import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono, type MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
@@ -13,6 +12,7 @@ import { type Account, type Overview, staffRequests } from '../../protocol/staff
 import { UserError } from '../../protocol/user-error.ts';
 import { GuessLimit } from '../access/guess-limit.ts';
 import type { Hub } from '../api.ts';
+import { serveAssets } from '../assets.ts';
 import { callsAt, checkInRoutes } from '../checkin/routes.ts';
 import { dayRoutes } from '../day/routes.ts';
 import { checked } from '../store/checked.ts';
@@ -42,6 +42,8 @@ export interface StaffAppOptions {
   secure: boolean;
   pagesDirectory: string;
   onFault(doing: string, error: unknown): void;
+  /** Null when the token was refused. */
+  onEnrolment?(seat: string | null): void;
 }
 
 function refuse(status: 401 | 403 | 413 | 429, message: string): never {
@@ -56,7 +58,8 @@ async function bodyOf<Body>(context: StaffContext, schema: z.ZodType<Body>): Pro
 }
 
 /** All that is served to staff, and the one route by which boxes enrol. */
-export function staffApp({ hub, secure, pagesDirectory, onFault }: StaffAppOptions): Hono<{ Bindings: HttpBindings }> {
+export function staffApp(options: StaffAppOptions): Hono<{ Bindings: HttpBindings }> {
+  const { hub, secure, pagesDirectory, onFault, onEnrolment } = options;
   const app = new Hono<{ Bindings: HttpBindings }>();
   const guesses = new GuessLimit();
   // Cookies ignore the port, so two hubs on one host need two names.
@@ -94,12 +97,13 @@ export function staffApp({ hub, secure, pagesDirectory, onFault }: StaffAppOptio
   });
 
   app.get('/', async (context) => context.html(await readFile(join(pagesDirectory, 'staff/index.html'), 'utf8')));
-  app.get('/assets/*', serveStatic({ root: pagesDirectory }));
+  app.get('/assets/*', serveAssets(pagesDirectory));
 
   app.post(enrolmentPath, limitTo(), async (context) => {
     const { secret, signingRequest } = await bodyOf(context, enrolmentRequestSchema);
     return guessing(context, null, async () => {
       const issued = await hub().records.boxes.enrol(secret, signingRequest);
+      onEnrolment?.(issued?.seat ?? null);
       if (!issued)
         throw new WrongSecret('The token has been used, has expired or was replaced. Ask an admin for a new one.');
       return context.json({ ...issued, url: hub().urls.seats });

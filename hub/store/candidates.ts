@@ -1,36 +1,46 @@
 import { randomUUID } from 'node:crypto';
-import type { Statement } from 'better-sqlite3';
 import type { Database } from '../../protocol/database.ts';
-import { type Candidate, type CandidateDetails, candidateDetailsSchema } from '../../protocol/staff.ts';
+import {
+  type Candidate,
+  type CandidateDetails,
+  candidateDetailsSchema,
+  maxCandidatesFound,
+  searchable,
+} from '../../protocol/staff.ts';
 import { UserError } from '../../protocol/user-error.ts';
 import type { Vault } from '../vault/vault.ts';
 import { checked } from './checked.ts';
 
 const columns = 'id, student_id AS studentId, name';
-/** A screenful. Whoever wants another candidate types more of the name. */
-const maxFound = 50;
+const maxWords = 8;
 
 /** The people whom attempts, cases and pictures belong to. */
 export class CandidateStore {
   readonly #database: Database;
   readonly #vault: Vault;
-  /** Prepared once, since a roster runs it for every row. */
-  readonly #upsert: Statement<unknown[], Candidate>;
 
   constructor(database: Database, vault: Vault) {
     this.#database = database;
     this.#vault = vault;
-    this.#upsert = database.prepare(
-      `INSERT INTO candidates VALUES (?, ?, ?, ?, ?)
-       ON CONFLICT (student_id) DO UPDATE SET name = excluded.name, seen_ms = excluded.seen_ms RETURNING ${columns}`,
-    );
   }
 
   /** Adds the candidate, or renames the one with that student number. Without details, adds an unnamed one. */
   save(details?: CandidateDetails): Candidate {
     const { studentId, name } = details ? checked(candidateDetailsSchema, details) : { studentId: null, name: '' };
     const id = randomUUID();
-    return this.#upsert.all(id, studentId, name, this.#vault.newCandidateKey(id), Date.now())[0];
+    return this.#database
+      .prepare<unknown[], Candidate>(
+        `INSERT INTO candidates VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (student_id) DO UPDATE
+         SET name = excluded.name, seen_ms = excluded.seen_ms, searchable = excluded.searchable RETURNING ${columns}`,
+      )
+      .all(
+        id,
+        studentId,
+        name,
+        this.#vault.newCandidateKey(id),
+        Date.now(),
+        searchable(`${name} ${studentId ?? ''}`),
+      )[0];
   }
 
   get(id: string): Candidate {
@@ -43,9 +53,16 @@ export class CandidateStore {
     return this.#select('student_id = ?', studentId)[0];
   }
 
+  /** Those whose name or number holds every word of the text, by name. */
   search(text: string): Candidate[] {
-    const condition = 'instr(lower(student_id), lower(?)) OR (student_id NOT NULL AND instr(lower(name), lower(?)))';
-    return this.#select(`${condition} ORDER BY name LIMIT ${maxFound}`, text, text);
+    const words = searchable(text)
+      .split(/[\s,]+/)
+      .slice(0, maxWords);
+    const holdsAll = words.map(() => 'instr(searchable, ?)').join(' AND ');
+    return this.#select(
+      `${holdsAll} AND +student_id NOT NULL ORDER BY searchable LIMIT ${maxCandidatesFound}`,
+      ...words,
+    );
   }
 
   #select(condition: string, ...values: string[]): Candidate[] {

@@ -41,6 +41,7 @@ export const migrations = [
      expires_ms INTEGER NOT NULL,
      revoked INTEGER NOT NULL DEFAULT 0
    ) STRICT;
+   CREATE INDEX certificates_by_seat ON certificates (seat);
 
    -- How many seconds to add to a run of a seat's clock to get the hub's.
    CREATE TABLE clocks (
@@ -66,6 +67,9 @@ export const migrations = [
    ) STRICT;
    CREATE INDEX audit_by_candidate ON audit (candidate);
    CREATE INDEX audit_by_subject ON audit (subject);
+   CREATE INDEX audit_by_time ON audit (at_ms);
+   CREATE INDEX audit_by_actor ON audit (actor, at_ms, position, event);
+   CREATE INDEX audit_by_event ON audit (event, at_ms, position, actor);
 
    -- quiz_password is encrypted with the hub's key.
    CREATE TABLE sittings (
@@ -75,13 +79,17 @@ export const migrations = [
    ) STRICT;
 
    -- wrapped_key encrypts all of the candidate's pictures. A candidate seated unnamed has no student_id.
+   -- searchable is the name and number without accents or case.
    CREATE TABLE candidates (
      id TEXT PRIMARY KEY,
      student_id TEXT UNIQUE,
      name TEXT NOT NULL,
      wrapped_key BLOB NOT NULL,
-     seen_ms INTEGER NOT NULL
+     seen_ms INTEGER NOT NULL,
+     searchable TEXT NOT NULL
    ) STRICT;
+   CREATE INDEX candidates_by_name ON candidates (searchable);
+   CREATE INDEX candidates_by_age ON candidates (seen_ms);
 
    CREATE TABLE attempts (
      id TEXT PRIMARY KEY,
@@ -96,6 +104,8 @@ export const migrations = [
    ) STRICT;
    CREATE UNIQUE INDEX one_attempt_a_seat ON attempts (seat) WHERE finished_ms IS NULL;
    CREATE INDEX attempts_by_candidate ON attempts (candidate);
+   CREATE INDEX attempts_by_sitting ON attempts (sitting, candidate, finished_ms);
+   CREATE INDEX attempts_by_age ON attempts (finished_ms) WHERE finished_ms NOT NULL;
 
    CREATE TABLE blobs (
      id TEXT PRIMARY KEY,
@@ -108,6 +118,19 @@ export const migrations = [
    ) STRICT;
    CREATE INDEX blobs_by_candidate ON blobs (candidate, kind);
    CREATE INDEX blobs_by_attempt ON blobs (attempt);
+
+   -- Those who are in the face database, in the order of their first photo.
+   CREATE TABLE photographed (
+     position INTEGER PRIMARY KEY,
+     candidate TEXT NOT NULL UNIQUE REFERENCES candidates ON DELETE CASCADE
+   ) STRICT;
+   CREATE TRIGGER photo_came AFTER INSERT ON blobs WHEN new.kind = 'enrolled-face' BEGIN
+     INSERT INTO photographed (candidate) VALUES (new.candidate) ON CONFLICT DO NOTHING;
+   END;
+   CREATE TRIGGER photo_went AFTER DELETE ON blobs WHEN old.kind = 'enrolled-face' BEGIN
+     DELETE FROM photographed WHERE candidate = old.candidate
+       AND NOT EXISTS (SELECT 1 FROM blobs WHERE candidate = old.candidate AND kind = old.kind);
+   END;
 
    -- id and group_id are the hub's, and are all that proctors see. seat_id and seat_group are the seat's.
    CREATE TABLE flags (
@@ -124,27 +147,6 @@ export const migrations = [
      UNIQUE (seat_id, attempt)
    ) STRICT;
    CREATE INDEX flags_by_group ON flags (attempt, seat_group);
-
-   CREATE TABLE cases (
-     flag TEXT PRIMARY KEY REFERENCES flags ON DELETE CASCADE,
-     standing TEXT NOT NULL,
-     due_ms INTEGER,
-     state TEXT GENERATED ALWAYS AS (standing ->> 'state'),
-     held INTEGER GENERATED ALWAYS AS (standing ->> 'held')
-   ) STRICT;
-   CREATE INDEX cases_by_due ON cases (due_ms);
-   CREATE INDEX cases_by_state ON cases (state);
-
-   CREATE TABLE timeline (
-     position INTEGER PRIMARY KEY,
-     flag TEXT NOT NULL REFERENCES flags ON DELETE CASCADE,
-     at_ms INTEGER NOT NULL,
-     actor TEXT NOT NULL,
-     event TEXT NOT NULL,
-     detail TEXT,
-     note TEXT
-   ) STRICT;
-   CREATE INDEX timeline_by_flag ON timeline (flag);
 
    -- A flag has at most a hidden and a plain clip. A clip that was shed keeps its row, with no bytes.
    CREATE TABLE clips (

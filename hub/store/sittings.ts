@@ -51,9 +51,24 @@ export class SittingStore {
   }
 
   casesToDecide(id: string): number {
-    const query = `SELECT count(*) FROM cases JOIN flags ON flags.id = flag JOIN attempts ON attempts.id = attempt
-                   WHERE state = 'referred' AND sitting = ?`;
-    return Number(this.#database.prepare(query).pluck().get(id));
+    return this.tally(id).toDecide;
+  }
+
+  /** `sat` counts people, and `seated` the attempts under way. */
+  tally(id: string): Record<'listed' | 'withSeat' | 'withPhoto' | 'sat' | 'seated' | 'toDecide', number> {
+    const counts = `SELECT
+      (SELECT count(*) FROM rosters WHERE sitting = @id) AS listed,
+      (SELECT count(*) FROM rosters WHERE sitting = @id AND seat NOT NULL) AS withSeat,
+      (SELECT count(*) FROM rosters CROSS JOIN photographed USING (candidate) WHERE sitting = @id) AS withPhoto,
+      (SELECT count(*) FROM cases WHERE in_sitting = @id AND state = 'referred') AS toDecide,
+      count(DISTINCT candidate) AS sat, count(*) - count(finished_ms) AS seated FROM attempts WHERE sitting = @id`;
+    return this.#database.prepare<{ id: string }, ReturnType<SittingStore['tally']>>(counts).all({ id })[0];
+  }
+
+  /** Those on the roster who are in the face database. */
+  photographedIn(id: string): string[] {
+    const query = 'SELECT candidate FROM rosters CROSS JOIN photographed USING (candidate) WHERE sitting = ?';
+    return this.#database.prepare<[string], string>(query).pluck().all(id);
   }
 
   get(id: string): Sitting {
@@ -82,9 +97,7 @@ export class SittingStore {
   ): Attempt {
     const { id, sitting, seat, candidate, startedMs } = begun;
     const rules = checked(rulesSchema, { ...this.get(sitting), detectorsOff });
-    const pseudonym = drawPseudonym(
-      (name) => this.#attempts('sitting = ? AND pseudonym = ?', sitting, name).length > 0,
-    );
+    const pseudonym = drawPseudonym((name) => this.byPseudonym(sitting, name) !== undefined);
     this.#database
       .prepare('INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, NULL)')
       .run(id, sitting, candidate, seat, pseudonym, JSON.stringify(rules), startedMs);
@@ -128,8 +141,13 @@ export class SittingStore {
     return this.#attempts('id = ?', id)[0];
   }
 
+  /** By pseudonym, which tells nothing of seats or of the order of seating. */
   attemptsIn(sitting: string): Attempt[] {
-    return this.#attempts('sitting = ?', sitting);
+    return this.#attempts('sitting = ? ORDER BY pseudonym', sitting);
+  }
+
+  byPseudonym(sitting: string, pseudonym: string): Attempt | undefined {
+    return this.#attempts('sitting = ? AND pseudonym = ?', sitting, pseudonym)[0];
   }
 
   attemptsOf(candidate: string): Attempt[] {

@@ -149,15 +149,15 @@ describe('cases', () => {
     records.cases.act('officer', held, { type: 'held', held: true }, reason);
     records.cases.act('officer', upheld, { type: 'decided', decision: 'upheld' }, reason);
     centre.hub.finishAttempt('A1');
-    const statesAfter = (ms: number) => {
+    const statesAfter = async (ms: number) => {
       travel(ms);
       records.cases.sweep();
-      applyRetention(records);
+      await applyRetention(records);
       return ids
         .map((id) => records.flags.get(id))
         .map((flag) => `${flag?.standing.state}${flag?.plainClip ? '' : ' gone'}`);
     };
-    expect(statesAfter(reviewLimitMs + 13 * dayMs)).toEqual([
+    expect(await statesAfter(reviewLimitMs + 13 * dayMs)).toEqual([
       'referred',
       'dismissed',
       'dismissed',
@@ -165,8 +165,14 @@ describe('cases', () => {
       'decided',
     ]);
     records.cases.act('officer', reopened, { type: 'reopened' }, reason);
-    expect(statesAfter(dayMs)).toEqual(['referred', 'expired gone', 'dismissed', 'referred', 'decided']);
-    expect(statesAfter(3000 * dayMs)).toEqual(['referred', 'expired gone', 'dismissed', 'referred', 'expired gone']);
+    expect(await statesAfter(dayMs)).toEqual(['referred', 'expired gone', 'dismissed', 'referred', 'decided']);
+    expect(await statesAfter(3000 * dayMs)).toEqual([
+      'referred',
+      'expired gone',
+      'dismissed',
+      'referred',
+      'expired gone',
+    ]);
     expect(records.audit.verify().intact).toBe(true);
   });
 });
