@@ -160,9 +160,11 @@ async function assemble(options: HubOptions, { atClose, close, log, onFault, fau
   every(gpuCheckMs, noting, () => void gpuFailures.ask().catch((error) => onFault(noting, error)));
   every(boxReviewMs, "review the boxes' certificates", () => seats.review());
   every(diskCheckMs, 'check its disk', () => disk.check());
-  every(retentionMs, 'apply the retention schedule', () => {
-    applyRetention(records);
-    checkIn.forget();
+  const retaining = 'apply the retention schedule';
+  every(retentionMs, retaining, () => {
+    applyRetention(records)
+      .then(() => records.database.open && checkIn.forget())
+      .catch((error) => onFault(retaining, error));
     checkIn.tidy();
   });
 
