@@ -1,9 +1,8 @@
-import { X509Certificate } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { Command, InvalidArgumentError } from 'commander';
 import type { AuditHead } from '../hub/audit/audit-log.ts';
 import { UserError } from '../protocol/user-error.ts';
-import { directoryOption } from './hub-options.ts';
+import { directoryOption, withHub } from './hub-options.ts';
 
 function parseHead(text: string): AuditHead {
   const [, position, hash] = /^(\d+):([0-9a-f]{64})$/.exec(text) ?? [];
@@ -25,7 +24,7 @@ auditCommand
   .addOption(directoryOption())
   .option('--expect <head>', 'a head printed earlier and kept elsewhere, which the log must still hold', parseHead)
   .action(async ({ directory, expect }: { directory: string; expect?: AuditHead }) => {
-    const check = await (await import('../hub/init.ts')).withRecords(directory, ({ audit }) => audit.verify(expect));
+    const check = await withHub(directory, ({ audit }) => audit.verify(expect));
     if (!check.intact) {
       throw new UserError(`The audit log is broken: ${check.problem}. Keep the folder as it is, and compare a backup.`);
     }
@@ -39,6 +38,7 @@ auditCommand
   .requiredOption('--ca <file>', "the centre's ca.pem, got from the centre and not with the pack")
   .action(async (file: string, { ca }: { ca: string }) => {
     const { checkPack } = await import('../hub/vault/signed-pack.ts');
+    const { X509Certificate } = await import('node:crypto');
     const authority = await readFile(ca)
       .then((pem) => new X509Certificate(pem))
       .catch(unreadable(ca, 'a certificate'));

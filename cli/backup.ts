@@ -1,13 +1,12 @@
 import { Command } from 'commander';
-import { directoryOption } from './hub-options.ts';
+import { directoryOption, withHub } from './hub-options.ts';
 
 export const backupCommand = new Command('backup')
   .description('write the whole centre to one file, sealed to its recovery key; the hub may be running')
   .argument('<file>', 'a new file')
   .addOption(directoryOption())
   .action(async (file: string, { directory }: { directory: string }) => {
-    const { withRecords } = await import('../hub/init.ts');
     const { backUp } = await import('../hub/vault/backup.ts');
-    await withRecords(directory, (records) => backUp(records, file));
+    await withHub(directory, (records) => backUp(records, file));
     console.log(`Wrote ${file}. Only the recovery key opens it.`);
   });

@@ -2,26 +2,15 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { fileProblem } from '../agent/capture/file-problem.ts';
-import type { FaceStore } from '../hub/identity/face-store.ts';
 import type { Survey } from '../hub/identity/survey.ts';
-import type { Records } from '../hub/records.ts';
 import { UserError } from '../protocol/user-error.ts';
-import { directoryOption } from './hub-options.ts';
+import { directoryOption, withHub } from './hub-options.ts';
 import { photoProgress, sparingly } from './photo-progress.ts';
 import { ID_COLUMN_OPTION, openRoster } from './roster.ts';
 
 interface Options {
   directory: string;
   json?: boolean;
-}
-
-async function withFaces(
-  directory: string,
-  work: (store: FaceStore, records: Records) => Promise<void>,
-): Promise<void> {
-  const { withRecords } = await import('../hub/init.ts');
-  const { FaceStore } = await import('../hub/identity/face-store.ts');
-  await withRecords(directory, (records) => work(new FaceStore(records), records));
 }
 
 function surveyLines({ people, photos, groups, duplicates, mixed }: Survey): string[] {
@@ -54,7 +43,7 @@ subcommand('import', 'add photos, sorted by quality and joined to the roster by 
     const { surveyFaces } = await import('../hub/identity/survey.ts');
     const { candidates } = await openRoster(options.roster, options.idColumn);
     const source = await openPhotos(photos);
-    await withFaces(options.directory, async (_, records) => {
+    await withHub(options.directory, async (records) => {
       const report = await importPhotos(records, source, candidates, photoProgress());
       const survey = await surveyFaces(records);
       const lines = [
@@ -69,7 +58,7 @@ subcommand('import', 'add photos, sorted by quality and joined to the roster by 
 subcommand('status', 'count the photos, and report duplicates and the balance of groups')
   .option('--json', 'print the result as JSON')
   .action(({ directory, json }: Options) =>
-    withFaces(directory, async (_, records) => {
+    withHub(directory, async (records) => {
       const survey = await (await import('../hub/identity/survey.ts')).surveyFaces(records);
       console.log(json ? JSON.stringify(survey) : surveyLines(survey).join('\n'));
     }),
@@ -78,7 +67,7 @@ subcommand('status', 'count the photos, and report duplicates and the balance of
 subcommand('remove', "delete a student's photos, and whatever was trained on them")
   .argument('<student-id>', 'as the roster spells it')
   .action((studentId: string, { directory }: Options) =>
-    withFaces(directory, async (store, { candidates, database }) => {
+    withHub(directory, async ({ faceStore: store, candidates, database }) => {
       const photos = store.photosOf(candidates.byStudentId(studentId)?.id ?? '');
       if (photos.length === 0) throw new UserError(`${JSON.stringify(studentId)} has no photos. Check the number.`);
       store.atomically(() => {
@@ -94,7 +83,7 @@ subcommand('train', 'train on the photos, and use each model that beats the curr
   .requiredOption('--out <dir>', 'the folder for report.html and report.json')
   .option('--export', 'also write classifier.onnx there, unencrypted; it recognises your students')
   .action((options: Options & { out: string; export?: boolean }) =>
-    withFaces(options.directory, async (store, records) => {
+    withHub(options.directory, async (records) => {
       const { duplicates, mixed } = await (await import('../hub/identity/survey.ts')).surveyFaces(records);
       if (duplicates.length + mixed.length > 0) {
         const found = `Possible duplicates: ${duplicates.length}. Students with mixed-up photos: ${mixed.length}`;
@@ -104,7 +93,7 @@ subcommand('train', 'train on the photos, and use each model that beats the curr
       const { reportPage } = await import('../hub/identity/training/report-page.ts');
       const { out } = options;
       await mkdir(out, { recursive: true }).catch(fileProblem(out));
-      const { report, models } = await trainCentre(store, sparingly());
+      const { report, models } = await trainCentre(records.faceStore, sparingly());
       const write = (name: string, content: string | Uint8Array): Promise<void> =>
         writeFile(join(out, name), content, { mode: 0o600 }).catch(fileProblem(join(out, name)));
       await write('report.json', JSON.stringify(report, null, 2));
@@ -119,16 +108,17 @@ subcommand('train', 'train on the photos, and use each model that beats the curr
 subcommand('identify', 'print a JSON line for each photo: the likest student on file, and whether it is a match')
   .argument('<photo...>', 'image files')
   .action((files: string[], { directory }: Options) =>
-    withFaces(directory, async (store, { candidates }) => {
-      const { embedAll, REJECTION_WORDS, readPhotoFile } = await import('../hub/identity/photo-files.ts');
-      const { identify } = await import('../hub/identity/train.ts');
-      for await (const [file, read] of embedAll(files, readPhotoFile, store.ownModel())) {
+    withHub(directory, async ({ faceStore: store, candidates }) => {
+      const { embedAll } = await import('../hub/identity/embed-all.ts');
+      const { embedFile, REJECTION_WORDS } = await import('../hub/identity/photo-files.ts');
+      const identify = await (await import('../hub/identity/identify.ts')).loadIdentifier(store);
+      for await (const [file, read] of embedAll(files, embedFile, store.ownModel())) {
         if (typeof read === 'string') {
           console.error(`${JSON.stringify(file)} ${REJECTION_WORDS[read]}`);
           console.log(JSON.stringify({ file, studentId: null, score: null, decision: 'no-face' }));
           continue;
         }
-        const found = await identify(store, read);
+        const found = await identify(read);
         if (!found) throw new UserError('There are no photos on file. Run `invigil cohort import` first.');
         const { candidate, score, decision } = found;
         const studentId = decision === 'mismatch' ? null : candidates.get(candidate).studentId;

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { directoryOption } from './hub-options.ts';
+import { directoryOption, withHub } from './hub-options.ts';
 
 interface InitOptions {
   directory: string;
@@ -19,16 +19,15 @@ export const initCommand = new Command('init')
   .option('--key-file <file>', "where to keep the hub's own key, such as on an encrypted volume")
   .option('--reset-passphrase <name>', 'create nothing; give a locked-out account a one-time passphrase')
   .action(async ({ resetPassphrase, ...options }: InitOptions) => {
-    const { initCentre, withRecords } = await import('../hub/init.ts');
     if (resetPassphrase) {
       const { theCommandLine } = await import('../hub/audit/events.ts');
-      const passphrase = await withRecords(options.directory, ({ accounts }) =>
+      const passphrase = await withHub(options.directory, ({ accounts }) =>
         accounts.reset(theCommandLine, resetPassphrase),
       );
       console.log(`One-time passphrase: ${passphrase}`);
       return;
     }
-    const { recoveryKey, passphrase } = await initCentre(options);
+    const { recoveryKey, passphrase } = await (await import('../hub/init.ts')).initCentre(options);
     console.log(`Admin: ${options.admin}\nOne-time passphrase: ${passphrase}\nRecovery key: ${recoveryKey}`);
     console.error(
       '\nPrint the recovery key and lock it away: it is shown only now. It gives the first officer the clip key, and\n' +

@@ -1,15 +1,14 @@
+import { existsSync } from 'node:fs';
 import { Command, Option } from 'commander';
 import type { OwnModel } from '../vision/identity/recogniser.ts';
-import { directoryOption } from './hub-options.ts';
+import { directoryOption, withHub } from './hub-options.ts';
 import { photoProgress } from './photo-progress.ts';
 
 async function swap(directory: string, own?: { folder: string; style: OwnModel['style'] }): Promise<void> {
-  const { withRecords } = await import('../hub/init.ts');
-  const { FaceStore } = await import('../hub/identity/face-store.ts');
   const { readOwnModel, swapEmbedder } = await import('../hub/identity/own-model.ts');
   const model = own && (await readOwnModel(own.folder, own.style));
-  const { photos, metric, matched } = await withRecords(directory, (records) =>
-    swapEmbedder(new FaceStore(records), model, photoProgress()),
+  const { photos, metric, matched } = await withHub(directory, ({ faceStore }) =>
+    swapEmbedder(faceStore, model, photoProgress()),
   );
   console.log(`Now using ${model?.name ?? 'the built-in embedder'}. Photos embedded again: ${photos}.`);
   console.log(
@@ -31,11 +30,8 @@ modelsCommand
     for (const [name, source] of Object.entries(MODELS)) {
       console.log(`${name.padEnd(16)}${source.licence.padEnd(15)}${source.package}@${source.version}`);
     }
-    const { existsSync } = await import('node:fs');
     if (!existsSync(directory)) return;
-    const { withRecords } = await import('../hub/init.ts');
-    const { FaceStore } = await import('../hub/identity/face-store.ts');
-    const { own, trained } = await withRecords(directory, (records) => new FaceStore(records).setup());
+    const { own, trained } = await withHub(directory, ({ faceStore }) => faceStore.setup());
     console.log(`\nEmbedder in use: ${own ? `${own.name} (${own.style}, SHA-256 ${own.sha256})` : 'built in'}`);
     console.log(`Trained head in use: ${trained?.metric ? 'Siamese' : 'none'}`);
     console.log(`Trained classifier in use: ${trained?.classifier?.kind ?? 'none'}`);

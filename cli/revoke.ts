@@ -1,13 +1,12 @@
 import { Command } from 'commander';
-import { directoryOption } from './hub-options.ts';
+import { directoryOption, withHub } from './hub-options.ts';
 
 export const revokeCommand = new Command('revoke')
   .description("revoke a box's certificate; a running hub cuts it off within a second")
   .argument('<seat>', "the seat's name")
   .addOption(directoryOption())
   .action(async (seat: string, { directory }: { directory: string }) => {
-    const { withRecords } = await import('../hub/init.ts');
     const { theCommandLine } = await import('../hub/audit/events.ts');
-    await withRecords(directory, ({ boxes }) => boxes.revoke(theCommandLine, seat));
+    await withHub(directory, ({ boxes }) => boxes.revoke(theCommandLine, seat));
     console.log(`Seat ${seat} is revoked. A box needs a new token to take its place.`);
   });

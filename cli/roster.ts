@@ -3,7 +3,7 @@ import { fileProblem } from '../agent/capture/file-problem.ts';
 import type { Roster } from '../hub/roster/roster.ts';
 import type { Sitting } from '../protocol/staff.ts';
 import { UserError } from '../protocol/user-error.ts';
-import { directoryOption } from './hub-options.ts';
+import { directoryOption, withHub } from './hub-options.ts';
 
 export const ID_COLUMN_OPTION = [
   '--id-column <heading>',
@@ -72,10 +72,9 @@ rosterCommand
   .addOption(directoryOption())
   .action(async (file: string, { sitting: wanted, directory, replace, idColumn, json }: ImportOptions) => {
     const roster = await openRoster(file, idColumn);
-    const { withRecords } = await import('../hub/init.ts');
     const { theCommandLine } = await import('../hub/audit/events.ts');
     const { importRoster } = await import('../hub/checkin/roster-import.ts');
-    const outcome = await withRecords(directory, (records) => {
+    const outcome = await withHub(directory, (records) => {
       const sitting = chooseSitting(records.sittings.all(), wanted).id;
       return importRoster(records, theCommandLine, { sitting, replace }, roster);
     });

@@ -17,9 +17,9 @@ const CHECK_IN: Bars = { match: MATCH_SCORE, mismatch: MISMATCH_SCORE };
 /** On one day and one camera a person scores higher, and so does a stranger. */
 const RECHECK: Bars = { match: 0.66, mismatch: 0.52 };
 /** Higher again, because a full room holds thousands of pairs of strangers. */
-const TWO_SEATS_SCORE = 0.76;
+const ONE_PERSON_SCORE = 0.76;
 /** A face that claims no name is tried against everyone on file, so it too meets many strangers. */
-export const AMONG_MANY: Bars = { match: TWO_SEATS_SCORE, mismatch: MISMATCH_SCORE };
+export const AMONG_MANY: Bars = { match: ONE_PERSON_SCORE, mismatch: MISMATCH_SCORE };
 /** Small, dim and blurred faces all look alike, so they need this much more to match. */
 const POOR_PICTURE_MARGIN = 0.06;
 /** A proxy is suspected after this many mismatches with no match between them. */
@@ -62,15 +62,21 @@ export function suspectsProxy(rechecks: readonly Decision[]): boolean {
   return sinceMatch.filter((decision) => decision === 'mismatch').length >= MISMATCHES_FOR_A_CASE;
 }
 
-/** The other seats that seem to show this same person, likeliest first. Twins are found too, so a person decides. */
+/** The score of two faces that seem to be one person's, or else null. Twins are found too, so a person decides. */
+export function scoreAsOnePerson(scorer: Scorer, a: Template, b: Template): number | null {
+  return a.good && b.good ? scorer.scoreFrom(ONE_PERSON_SCORE, a, b) : null;
+}
+
+/** The other seats that seem to show this same person, likeliest first. */
 export function seatsWithSameFace<Seat>(
   scorer: Scorer,
   face: Template,
   others: ReadonlyMap<Seat, Template>,
 ): { seat: Seat; score: number }[] {
   return [...others]
-    .filter(([, other]) => face.good && other.good)
-    .map(([seat, other]) => ({ seat, score: scorer.score(face, other) }))
-    .filter(({ score }) => score >= TWO_SEATS_SCORE)
+    .flatMap(([seat, other]) => {
+      const score = scoreAsOnePerson(scorer, face, other);
+      return score === null ? [] : { seat, score };
+    })
     .sort((a, b) => b.score - a.score);
 }

@@ -4,7 +4,7 @@ import { dot } from '../../vision/statistics.ts';
 import type { FaceStore, Photo } from './face-store.ts';
 import { type FileRejection, REJECTION_WORDS } from './photo-files.ts';
 
-export const PHOTOS_A_PERSON = 10;
+const PHOTOS_A_PERSON = 10;
 
 export type Unfit = FaceProblem | 'several-faces' | 'duplicate' | 'surplus';
 export type ImportRejection = FileRejection | Unfit | 'not-on-roster' | 'ambiguous' | 'declined';
@@ -38,7 +38,7 @@ export function enrol(
   store: FaceStore,
   candidate: string,
   face: ReadFace,
-  origin: Pick<Photo, 'source' | 'group'>,
+  origin: Pick<Photo, 'source' | 'group' | 'sha256'>,
 ): Unfit | null {
   if (face.rivalled) return 'several-faces';
   if (face.quality.problem) return face.quality.problem;

@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
+import { setImmediate as breathe } from 'node:timers/promises';
 import { deserialize, serialize } from 'node:v8';
 import type { Database } from '../../protocol/database.ts';
 import type { FaceCrop } from '../../vision/identity/crop.ts';
+import { fromBase64, toBase64 } from '../../vision/identity/embedding.ts';
 import type { OwnModel } from '../../vision/identity/recogniser.ts';
 import { decrypt, encrypt } from '../vault/cipher.ts';
 import type { Vault } from '../vault/vault.ts';
@@ -11,6 +13,8 @@ export interface Photo extends Sample {
   readonly source: 'import' | 'check-in';
   /** As the roster gave it. Never inferred. */
   readonly group?: string;
+  /** Of the file that it was imported from, so that a later import need not read that file again. */
+  readonly sha256?: string;
 }
 
 export interface StoredPhoto extends Photo {
@@ -56,35 +60,41 @@ export class FaceStore {
   /** The candidates who have a photo. */
   people(): string[] {
     // In the order of enrolment, not of their random ids, so that the same import trains the same model.
-    const query =
-      'SELECT candidate FROM blobs INDEXED BY blobs_by_candidate WHERE kind = ? GROUP BY candidate ORDER BY min(rowid)';
-    return this.#records.database.prepare<[string], string>(query).pluck().all(KINDS.face);
+    return this.#records.database
+      .prepare<[], string>('SELECT candidate FROM photographed ORDER BY position')
+      .pluck()
+      .all();
   }
 
   /** Oldest first. */
-  photosOf(candidate: string): StoredPhoto[] {
+  photosOf(candidate: string, atMost?: number): StoredPhoto[] {
     const { vault } = this.#records;
-    return vault.list(candidate, KINDS.face).map(({ id }) => {
+    const blobs = vault.list(candidate, KINDS.face).slice(0, atMost);
+    return blobs.map(({ id }) => {
       const stored = JSON.parse(String(vault.read(id)));
-      return { ...stored, id, candidate, embedding: Float32Array.from(stored.embedding) };
+      return { ...stored, id, candidate, embedding: fromBase64(stored.embedding) };
     });
+  }
+
+  /** Each person's photos, in the order of enrolment. Decrypting them takes a while, in which a hub serves its seats. */
+  async albums(): Promise<StoredPhoto[][]> {
+    const albums: StoredPhoto[][] = [];
+    for (const person of this.people()) {
+      await breathe();
+      albums.push(this.photosOf(person));
+    }
+    return albums.filter((photos) => photos.length > 0);
   }
 
   cropOf({ cropId }: StoredPhoto): FaceCrop {
     return this.#records.vault.read(cropId) as FaceCrop;
   }
 
-  add(candidate: string, { embedding, quality, source, group }: Photo, crop: FaceCrop): void {
+  add(candidate: string, { embedding, quality, source, group, sha256 }: Photo, crop: FaceCrop): void {
     const { vault } = this.#records;
     this.atomically(() => {
       const cropId = vault.put({ candidate, kind: KINDS.crop, extension: 'jpg' }, crop);
-      const face = {
-        cropId,
-        source,
-        group,
-        quality,
-        embedding: Array.from(embedding, (value) => Number(value.toFixed(7))),
-      };
+      const face = { cropId, source, group, sha256, quality, embedding: toBase64(embedding) };
       vault.put({ candidate, kind: KINDS.face, extension: 'json' }, Buffer.from(JSON.stringify(face)));
     });
   }
@@ -99,8 +109,7 @@ export class FaceStore {
   /** Deletes whatever was trained on somebody who is no longer here. */
   setup(): Setup {
     const setup = this.#get<Setup>('face-setup') ?? { metric: BUILT_IN_METRIC };
-    const people = new Set(setup.trained && this.people());
-    if (setup.trained?.people.some((person) => !people.has(person))) {
+    if (setup.trained && !this.#holdsAll(setup.trained.people)) {
       this.saveSetup({ ...setup, trained: undefined });
       return this.setup();
     }
@@ -114,7 +123,8 @@ export class FaceStore {
 
   /** Changes with the set-up and with the number of people, in whichever process. */
   revision(): string {
-    return `${this.#get<string>('face-revision')} ${this.people().length}`;
+    const people = this.#records.database.prepare('SELECT count(*) FROM photographed').pluck().get();
+    return `${this.#get<string>('face-revision')} ${people}`;
   }
 
   ownModel(): OwnModel | undefined {
@@ -131,6 +141,11 @@ export class FaceStore {
 
   atomically<Result>(work: () => Result): Result {
     return this.#records.database.transaction(work).immediate();
+  }
+
+  #holdsAll(people: readonly string[]): boolean {
+    const row = this.#records.database.prepare('SELECT 1 FROM photographed WHERE candidate = ?').pluck();
+    return people.every((person) => row.get(person));
   }
 
   #get<Value>(name: string): Value | undefined {

@@ -8,7 +8,7 @@ import { COHORT_AT_MOST, Scorer, thinned } from './scorer.ts';
 /** The centre's scorer: its embedder's thresholds, any trained head, and one photo of each person as the cohort. */
 export function centreScorer(store: FaceStore): Scorer {
   const { metric, trained } = store.setup();
-  const cohort = thinned(store.people(), COHORT_AT_MOST).flatMap((person) => store.photosOf(person).slice(0, 1));
+  const cohort = thinned(store.people(), COHORT_AT_MOST).flatMap((person) => store.photosOf(person, 1));
   return new Scorer(
     cohort.map(({ embedding }) => embedding),
     trained?.metric ?? metric,
@@ -18,7 +18,8 @@ export function centreScorer(store: FaceStore): Scorer {
 /** What a running hub needs of the face database. It follows what commands change beside it. */
 export class Faces {
   readonly #store: FaceStore;
-  #current: { revision: string; model: string | undefined; scorer: Scorer; service: EmbeddingService } | undefined;
+  #current: { revision: string; model: string | undefined; service: EmbeddingService } | undefined;
+  #scorer: Scorer | undefined;
   #closed = false;
 
   constructor(store: FaceStore) {
@@ -27,7 +28,10 @@ export class Faces {
 
   /** For `decideCheckIn`, `decideRecheck` and `seatsWithSameFace`. */
   get scorer(): Scorer {
-    return this.refresh().scorer;
+    this.refresh();
+    // Not in `refresh`, since filing a room's captures changes the database once for each.
+    this.#scorer ??= centreScorer(this.#store);
+    return this.#scorer;
   }
 
   /** Embeds a photo or a seat's crop in the child process, which starts on first use. */
@@ -65,13 +69,14 @@ export class Faces {
   }
 
   /** Called by every use. Call it after an erasure too, so that nothing learnt from that person lingers. */
-  refresh(): { scorer: Scorer; service: EmbeddingService } {
+  refresh(): { service: EmbeddingService } {
     const before = this.#current;
     if (before?.revision === this.#store.revision()) return before;
     const model = JSON.stringify(this.#store.setup().own);
     const service = before && before.model === model ? before.service : new EmbeddingService(this.#store.ownModel());
     if (service !== before?.service) before?.service.close();
-    this.#current = { revision: this.#store.revision(), model, scorer: centreScorer(this.#store), service };
+    this.#current = { revision: this.#store.revision(), model, service };
+    this.#scorer = undefined;
     return this.#current;
   }
 

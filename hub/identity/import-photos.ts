@@ -1,9 +1,11 @@
+import { createHash } from 'node:crypto';
 import { UserError } from '../../protocol/user-error.ts';
+import type { ReadFace } from '../../vision/identity/photo-reader.ts';
 import type { Records } from '../records.ts';
 import type { Candidate } from '../roster/candidate.ts';
-import { enrol, IMPORT_WORDS, type ImportRejection } from './enrolment.ts';
-import { FaceStore } from './face-store.ts';
-import { embedAll, type Watcher } from './photo-files.ts';
+import { type Embed, embedAll } from './embed-all.ts';
+import { enrol, IMPORT_WORDS, type ImportRejection, type Unfit } from './enrolment.ts';
+import type { Watcher } from './photo-files.ts';
 import { photoOwners } from './photo-owner.ts';
 import type { PhotoSource } from './photo-source.ts';
 
@@ -14,14 +16,14 @@ export interface ImportReport {
   readonly withoutPhoto: readonly string[];
 }
 
-/** Each photo commits by itself, so an import that is cut short can simply be run again. */
+/** Each photo commits by itself, so an import that is cut short can simply be run again, and skips what it did. */
 export async function importPhotos(
   records: Records,
   source: PhotoSource,
   roster: readonly Candidate[],
   watcher: Pick<Watcher, 'step'>,
 ): Promise<ImportReport> {
-  const store = new FaceStore(records);
+  const store = records.faceStore;
   const ownerOf = photoOwners(roster);
   const rejected: ImportReport['rejected'][number][] = [];
   const reject = (file: string, studentId: string | null, reason: ImportRejection): void =>
@@ -38,19 +40,32 @@ export async function importPhotos(
     return [];
   });
 
+  async function readIfNew(
+    { file, owner }: (typeof owned)[number],
+    embed: Embed,
+  ): Promise<(ReadFace & { sha256: string }) | ImportRejection> {
+    const bytes = await source.bytesOf(file);
+    if (typeof bytes === 'string') return bytes;
+    const sha256 = createHash('sha256').update(bytes).digest('hex');
+    const known = records.candidates.byStudentId(owner.studentId);
+    if (known && store.photosOf(known.id).some((photo) => photo.sha256 === sha256)) return 'duplicate';
+    const read = await embed(bytes);
+    return typeof read === 'string' ? read : { ...read, sha256 };
+  }
+
   const embedder = (): string => JSON.stringify(store.setup().own);
   const startedWith = embedder();
   let done = 0;
-  for await (const [{ file, owner }, read] of embedAll(owned, ({ file }) => source.bytesOf(file), store.ownModel())) {
+  for await (const [{ file, owner }, read] of embedAll(owned, readIfNew, store.ownModel())) {
     const { studentId, name, group } = owner;
-    const problem = store.atomically(() => {
-      if (typeof read === 'string') return read;
+    const keep = (face: ReadFace & { sha256: string }): Unfit | null => {
       if (embedder() !== startedWith)
         throw new UserError('The face model was changed meanwhile. Run the import again.');
       const { id } =
         records.candidates.byStudentId(studentId) ?? records.candidates.save({ studentId, name: name || studentId });
-      return enrol(store, id, read, { source: 'import', group });
-    });
+      return enrol(store, id, face, { source: 'import', group, sha256: face.sha256 });
+    };
+    const problem = typeof read === 'string' ? read : store.atomically(() => keep(read));
     if (problem) reject(file, studentId, problem);
     watcher.step(++done, owned.length);
   }

@@ -3,9 +3,12 @@ import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { UserError } from '../../protocol/user-error.ts';
 import type { Embedding } from '../../vision/identity/embedding.ts';
+import type { ReadFace } from '../../vision/identity/photo-reader.ts';
 import type { OwnModel } from '../../vision/identity/recogniser.ts';
+import { type Embed, embedAll } from './embed-all.ts';
+import type { Rejection } from './embedding-service.ts';
 import type { FaceStore, StoredPhoto } from './face-store.ts';
-import { embedAll, type Watcher } from './photo-files.ts';
+import type { Watcher } from './photo-files.ts';
 import { BUILT_IN_METRIC, type Metric } from './scorer.ts';
 import { chooseAlbums } from './train.ts';
 import { calibrate } from './training/examples.ts';
@@ -51,7 +54,11 @@ async function embedAgain(
 ): Promise<Map<string, Embedding>> {
   const embeddings = new Map<string, Embedding>();
   let done = 0;
-  for await (const [{ id }, read] of embedAll(photos, (photo) => store.cropOf(photo) ?? 'missing', model)) {
+  const embedCrop = async (photo: StoredPhoto, embed: Embed): Promise<ReadFace | Rejection> => {
+    const crop = store.cropOf(photo);
+    return crop ? embed(crop) : 'failed';
+  };
+  for await (const [{ id }, read] of embedAll(photos, embedCrop, model)) {
     watcher.step(++done, photos.length);
     if (typeof read === 'string') {
       throw new UserError(
@@ -64,7 +71,8 @@ async function embedAgain(
         `The model does not give ${NUMBERS.atLeast} to ${NUMBERS.atMost} usable numbers for a face. Use a face embedder.`,
       );
     }
-    embeddings.set(id, embedding);
+    // A copy, which lets go of the message that it came in.
+    embeddings.set(id, embedding.slice());
   }
   return embeddings;
 }

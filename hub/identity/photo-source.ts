@@ -11,7 +11,7 @@ export interface PhotoSource {
 }
 
 const GIGABYTE = 2 ** 30;
-export const IMPORT_LIMITS = { photos: 50_000, zipBytes: GIGABYTE, unpackedBytes: 2 * GIGABYTE };
+const IMPORT_LIMITS = { photos: 50_000, zipBytes: GIGABYTE, unpackedBytes: 2 * GIGABYTE };
 /** Every unpacking reads the zip's whole directory, so photos are unpacked some at a time. */
 const BATCH = { photos: 200, bytes: 64 * 2 ** 20 };
 

@@ -1,4 +1,4 @@
-import { average, type Embedding, unit } from '../../vision/identity/embedding.ts';
+import { average, type Embedding, liesWithin, unit } from '../../vision/identity/embedding.ts';
 import type { ReadFace } from '../../vision/identity/photo-reader.ts';
 import { dot, mean } from '../../vision/statistics.ts';
 
@@ -33,15 +33,30 @@ const ORDINARY_CROWDING = 0.44;
 const CROWDING_WEIGHT = 0.3;
 /** Enough to measure crowding by. A larger cohort is thinned evenly. */
 export const COHORT_AT_MOST = 1500;
+/** More than a sum over an embedding can be out by. */
+const ROUNDING = 1e-9;
 
 /** One person's photos, made ready to be compared many times. */
-export interface Template {
+export class Template {
   /** Their mean, so that a score is the mean of every pair's. At unit length it would raise strangers' scores too. */
   readonly vector: Float32Array;
-  /** What comes off its scores, for looking like many others. */
-  readonly penalty: number;
+  readonly squaredLength: number;
   /** False where it rests on poor pictures alone. */
   readonly good: boolean;
+  #penalty: number | (() => number);
+
+  constructor(vector: Float32Array, good: boolean, penalty: () => number) {
+    this.vector = vector;
+    this.squaredLength = dot(vector, vector);
+    this.good = good;
+    this.#penalty = penalty;
+  }
+
+  /** What comes off its scores, for looking like many others. It takes a pass over the cohort, which a search seldom needs. */
+  get penalty(): number {
+    if (typeof this.#penalty !== 'number') this.#penalty = this.#penalty();
+    return this.#penalty;
+  }
 }
 
 export function project({ rows, bias }: Projection, vector: Float32Array): Float32Array {
@@ -81,12 +96,23 @@ export class Scorer {
     const good = samples.filter(({ quality }) => quality.problem === null);
     const used = good.length > 0 ? good : samples;
     const vector = average(used.map(({ embedding }) => throughHead(this.#metric.head, embedding)));
-    return { vector, penalty: this.#penalty(vector), good: good.length > 0 };
+    return new Template(vector, good.length > 0, () => this.#penalty(vector));
   }
 
   /** Higher is more alike. */
   score(a: Template, b: Template): number {
     return this.#plainScore(a.vector, b.vector) - (a.penalty + b.penalty) / 2;
+  }
+
+  /** The score, or null where it is under `bar`. For searches: a stranger is ruled out after a few dozen numbers. */
+  scoreFrom(bar: number, a: Template, b: Template): number | null {
+    const { mismatchCosine, matchCosine } = this.#metric;
+    const cosine =
+      mismatchCosine + ((matchCosine - mismatchCosine) * (bar - MISMATCH_SCORE)) / (MATCH_SCORE - MISMATCH_SCORE);
+    // ‖a − b‖² = ‖a‖² + ‖b‖² − 2a·b, and a penalty only ever lowers a score.
+    if (!liesWithin(a.squaredLength + b.squaredLength - 2 * cosine + ROUNDING, a.vector, b.vector)) return null;
+    const score = this.score(a, b);
+    return score >= bar ? score : null;
   }
 
   #plainScore(a: Embedding, b: Embedding): number {

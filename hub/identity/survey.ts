@@ -1,7 +1,6 @@
-import { setImmediate as breathe } from 'node:timers/promises';
 import type { Records } from '../records.ts';
 import { findDoubts } from './doubts.ts';
-import { FaceStore, type StoredPhoto } from './face-store.ts';
+import type { StoredPhoto } from './face-store.ts';
 import { centreScorer } from './faces.ts';
 
 /** The state of the face database. People are given by student number. */
@@ -16,26 +15,19 @@ export interface Survey {
   readonly mixed: readonly string[];
 }
 
-export const NO_GROUP = '(not given)';
+const NO_GROUP = '(not given)';
 
 export function groupOf(photos: readonly StoredPhoto[]): string {
   return photos.findLast((photo) => photo.group)?.group ?? NO_GROUP;
 }
 
-export async function surveyFaces(records: Records): Promise<Survey> {
-  const store = new FaceStore(records);
-  const albums: StoredPhoto[][] = [];
-  const numbers = new Map<string, string>();
-  for (const person of store.people()) {
-    // Decrypting a whole centre's embeddings takes a while, and a hub has seats to serve meanwhile.
-    await breathe();
-    const photos = store.photosOf(person);
-    if (photos.length === 0) continue;
-    albums.push(photos);
-    numbers.set(person, records.candidates.get(person).studentId ?? person);
-  }
+export async function surveyFaces({ faceStore, candidates }: Records): Promise<Survey> {
+  // Looked up first, since somebody may be erased while the photos are compared.
+  const numbers = new Map(faceStore.people().map((person) => [person, candidates.get(person).studentId]));
   const numberOf = (person: string): string => numbers.get(person) ?? person;
-  const { duplicates, mixed } = await findDoubts(centreScorer(store), albums);
+  const scorer = centreScorer(faceStore);
+  const albums = (await faceStore.albums()).filter(([{ candidate }]) => numbers.has(candidate));
+  const { duplicates, mixed } = await findDoubts(scorer, albums);
   const counts = new Map<string, { people: number; photos: number }>();
   for (const photos of albums) {
     const group = groupOf(photos);

@@ -1,14 +1,11 @@
 import { UserError } from '../../protocol/user-error.ts';
 import type { FaceCrop } from '../../vision/identity/crop.ts';
-import type { ReadFace } from '../../vision/identity/photo-reader.ts';
 import { Child } from './child.ts';
-import { AMONG_MANY, type Comparison, compare } from './decisions.ts';
 import type { FaceStore, StoredPhoto } from './face-store.ts';
-import { centreScorer } from './faces.ts';
-import { project, thinned } from './scorer.ts';
+import { thinned } from './scorer.ts';
 import { groupOf } from './survey.ts';
 import type { Entry, Outcome } from './training/contest.ts';
-import { type Example, indexOfLargest } from './training/examples.ts';
+import type { Example } from './training/examples.ts';
 
 export type TrainingRequest = Entry | { onnx: Uint8Array; crop: FaceCrop };
 export type TrainingReply = Outcome | Float32Array | null;
@@ -20,7 +17,7 @@ const PEOPLE_AT_MOST = 300;
 /** The longest step, at low priority on a busy hub. */
 const HANG_SECONDS = 600;
 
-async function inChild<Reply extends TrainingReply>(
+export async function inChild<Reply extends TrainingReply>(
   request: TrainingRequest,
   onProgress?: (line: string) => void,
 ): Promise<Reply> {
@@ -66,9 +63,11 @@ export function trainOn(entry: Entry, onProgress: (line: string) => void): Promi
 /** Trains on the face database in a child process, and puts to use whatever beats the model in use. */
 export async function trainCentre(store: FaceStore, onProgress: (line: string) => void): Promise<Outcome> {
   const setup = store.setup();
-  const everyone = store.people();
+  const everyone = await store.albums();
+  // Somebody may have been erased while those were read.
+  const stillHere = new Set(store.people());
   const albums = chooseAlbums(
-    everyone.map((person) => store.photosOf(person)),
+    everyone.filter(([{ candidate }]) => stillHere.has(candidate)),
     TRAINEES_AT_LEAST.photos,
     'Training',
   );
@@ -102,25 +101,4 @@ export async function trainCentre(store: FaceStore, onProgress: (line: string) =
     store.saveSetup({ ...now, trained: metric || classifier ? { people, metric, classifier } : undefined });
   });
   return outcome;
-}
-
-/** Whom on file a face is likest, and whether it is them. A classifier only proposes: strangers are told by the score. */
-export async function identify(store: FaceStore, face: ReadFace): Promise<(Comparison & { candidate: string }) | null> {
-  const scorer = centreScorer(store);
-  const probe = scorer.template([face]);
-  const { people = [], classifier } = store.setup().trained ?? {};
-  const chances =
-    classifier?.kind === 'convolutional'
-      ? await inChild<Float32Array | null>({ onnx: classifier.onnx, crop: face.crop })
-      : classifier && project(classifier.weights, face.embedding);
-  const passedOver = new Set(chances ? people.slice(0, chances.length).toSpliced(indexOfLargest(chances), 1) : []);
-  const [best = null] = store
-    .people()
-    .filter((candidate) => !passedOver.has(candidate))
-    .map((candidate) => ({
-      candidate,
-      ...compare(scorer, probe, scorer.template(store.photosOf(candidate)), AMONG_MANY),
-    }))
-    .sort((a, b) => b.score - a.score);
-  return best;
 }

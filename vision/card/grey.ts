@@ -14,7 +14,7 @@ export function toGrey({ width, height, rgb }: Picture): Grey {
   return { width, height, values };
 }
 
-export function halved(grey: Grey): Grey {
+function halved(grey: Grey): Grey {
   const width = grey.width >> 1;
   const height = grey.height >> 1;
   const values = new Uint8Array(width * height);

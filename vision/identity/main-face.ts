@@ -79,19 +79,21 @@ export class MainFaceFinder {
     let toBeat = best ? best.evidence + TURNING_COST : 0;
     for (let turns = 1, picture = photo; turns < 4; turns++) {
       picture = quarterTurned(picture);
-      const turned = await this.#sight(picture);
+      const turned = await this.#sight(picture, toBeat);
       if (turned && turned.evidence > toBeat) [best, toBeat] = [turned, turned.evidence];
     }
     for (const share of CLOSE_UPS) best ??= await this.#sight(await middleOf(photo, share));
     return best;
   }
 
-  async #sight(picture: Picture): Promise<Sighting | null> {
+  /** Gives up before the mesh runs, where no face has more evidence than `toBeat`. */
+  async #sight(picture: Picture, toBeat = 0): Promise<Sighting | null> {
     const lit = relight(picture, scaled(wholePicture(picture), 0.5));
     const detections: FaceDetection[] = [];
     for (const detector of this.#detectors) detections.push(...(await detector.detect(lit)));
     const evidenceFor = (box: Box): number =>
       detections.reduce((sum, other) => sum + (isSameFace(other, box) ? other.score : 0), 0);
+    if (detections.every((detection) => evidenceFor(detection) <= toBeat)) return null;
     // A face that only one detector sees is often a hand or a pattern.
     const claim = (box: Box): number => prominence(box, picture) * Math.sqrt(evidenceFor(box));
     for (const detection of detections.toSorted((a, b) => claim(b) - claim(a)).slice(0, 2 * FACES_TRIED)) {

@@ -2,17 +2,19 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { zipSync } from 'fflate';
 import sharp from 'sharp';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { decideCheckIn } from '../../../hub/identity/decisions.ts';
 import { findDoubts } from '../../../hub/identity/doubts.ts';
+import { EmbeddingService } from '../../../hub/identity/embedding-service.ts';
 import { enrol } from '../../../hub/identity/enrolment.ts';
 import { FaceStore } from '../../../hub/identity/face-store.ts';
 import { centreScorer, Faces } from '../../../hub/identity/faces.ts';
+import { loadIdentifier } from '../../../hub/identity/identify.ts';
 import { type ImportReport, importPhotos } from '../../../hub/identity/import-photos.ts';
 import { readOwnModel, swapEmbedder } from '../../../hub/identity/own-model.ts';
 import { zipSource } from '../../../hub/identity/photo-source.ts';
 import { surveyFaces } from '../../../hub/identity/survey.ts';
-import { identify, trainCentre } from '../../../hub/identity/train.ts';
+import { trainCentre } from '../../../hub/identity/train.ts';
 import { reportPage } from '../../../hub/identity/training/report-page.ts';
 import { openRecords } from '../../../hub/records.ts';
 import { eraseCandidate } from '../../../hub/vault/erasure.ts';
@@ -42,10 +44,10 @@ const roster = [...people, null].map((_, at) => ({
 const idOf = (at: number) => records.candidates.byStudentId(`S10${at}`)?.id as string;
 const faceOf = async (at: number) =>
   (await faces.read(await drawn(people[at], { yaw: 3 }, 9).jpeg().toBuffer())) as ReadFace;
+const files: Record<string, Uint8Array> = {};
 let report: ImportReport;
 
 beforeAll(async () => {
-  const files: Record<string, Uint8Array> = {};
   for (const [at, look] of people.entries()) {
     for (const [shot, pose] of [
       { yaw: -9 },
@@ -87,6 +89,15 @@ it('imports the good photos, and says why it rejects each of the others', () => 
     'S999.jpg': 'not-on-roster',
   });
   expect(report).toMatchObject({ added: 24, withoutPhoto: ['S108'] });
+});
+
+it('reads no photo a second time', async () => {
+  const again = zipSource(zipSync({ 'S100/renamed.jpg': files['S100/1.jpg'], 'S101.jpg': files['S101/2.jpg'] }), 'z');
+  const start = vi.spyOn(EmbeddingService.prototype, 'start');
+  const { rejected } = await importPhotos(records, again, roster, quiet);
+  expect(rejected.map(({ reason }) => reason)).toEqual(['duplicate', 'duplicate']);
+  expect(start).not.toHaveBeenCalled();
+  start.mockRestore();
 });
 
 it('leaves no photo or embedding readable on disk', () => {
@@ -164,7 +175,7 @@ it('trains every model, exports the net faithfully, and uses none that is no bet
   const face = { ...(await faceOf(3)), embedding: taught.embedding, crop: store.cropOf(taught) };
   for (const classifier of [undefined, models.embeddings, { kind: 'convolutional', onnx: models.onnx } as const]) {
     store.saveSetup({ ...store.setup(), trained: { people: store.people(), classifier } });
-    expect(await identify(store, face)).toMatchObject({ candidate: idOf(3), decision: 'match' });
+    expect(await (await loadIdentifier(store))(face)).toMatchObject({ candidate: idOf(3), decision: 'match' });
   }
 }, 600_000);
 

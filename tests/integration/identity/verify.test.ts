@@ -1,11 +1,13 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { afterAll, describe, expect, it } from 'vitest';
 import { decideRecheck } from '../../../hub/identity/decisions.ts';
 import { EmbeddingService, isFace, PHOTO_BYTES_AT_MOST } from '../../../hub/identity/embedding-service.ts';
+import { FaceCache } from '../../../hub/identity/face-cache.ts';
 import { photosIn } from '../../../hub/identity/photo-files.ts';
 import { Scorer } from '../../../hub/identity/scorer.ts';
-import { verifyPairs } from '../../../hub/identity/verify.ts';
+import { type VerifyOptions, verifyPairs } from '../../../hub/identity/verify.ts';
 import { drawCandidate, type Look } from '../../../rehearsal/draw.ts';
 import { BestFrames } from '../../../vision/identity/best-frames.ts';
 import { MainFaceFinder } from '../../../vision/identity/main-face.ts';
@@ -15,11 +17,11 @@ import { blank, candidateLook, drawn, scratch, standInLook } from './photos.ts';
 const { folder, write } = scratch();
 const photo = await drawn(candidateLook).jpeg({ quality: 95 }).toBuffer();
 
-async function verify(rows: string[], cohort?: string) {
+async function verify(rows: string[], options: VerifyOptions = {}) {
   const notes: string[] = [];
   const pairs = [];
   const csv = write('pairs.csv', ['reference,probe', ...rows].join('\n'));
-  for await (const pair of verifyPairs(csv, cohort, { note: (line) => notes.push(line), step() {} })) pairs.push(pair);
+  for await (const pair of verifyPairs(csv, options, { note: (line) => notes.push(line), step() {} })) pairs.push(pair);
   return { pairs, notes };
 }
 
@@ -64,8 +66,26 @@ describe('verify', () => {
 
   it('refuses a cohort that is missing or has no photo', async () => {
     write('notes/a.txt', '');
-    await expect(verify(['a,b'], join(folder, 'nowhere'))).rejects.toThrow(/not a folder/);
-    await expect(verify(['a,b'], join(folder, 'notes'))).rejects.toThrow(/no photo of a face/);
+    await expect(verify(['a,b'], { cohort: join(folder, 'nowhere') })).rejects.toThrow(/not a folder/);
+    await expect(verify(['a,b'], { cohort: join(folder, 'notes') })).rejects.toThrow(/no photo of a face/);
+  });
+
+  it('keeps faces for later runs, sealed, and reads a photo again when its entry is damaged', async () => {
+    const cache = join(folder, 'cache');
+    write('own.jpg', photo);
+    write('other.jpg', await drawn(standInLook).jpeg().toBuffer());
+    const first = await verify(['own.jpg,other.jpg'], { cache });
+    expect(first.pairs[0].score).toBeLessThan(0.7);
+    expect(await verify(['own.jpg,other.jpg'], { cache })).toEqual(first);
+
+    const entries = readdirSync(cache).map((name) => join(cache, name));
+    expect(entries.map((entry) => readFileSync(entry).includes('embedding'))).toEqual([false, false]);
+    const kept = async (bytes: Uint8Array) => (await FaceCache.open(cache)).get(bytes, async () => 'read again');
+    expect(await kept(photo)).toHaveProperty('embedding');
+    expect(await kept(photo.subarray(1))).toBe('read again');
+    for (const entry of entries) writeFileSync(entry, readFileSync(entry).subarray(0, 100));
+    expect(await kept(photo)).toBe('read again');
+    await expect(verify(['a,b'], { cache: entries[0] })).rejects.toThrow(/can be written to/);
   });
 
   it.runIf(hasData)("matches each of London's people, and none with another", async () => {

@@ -25,6 +25,9 @@ function face(likeness: number, axis = 1, problem: Sample['quality']['problem'] 
   return { embedding, quality: { score: 1, problem } };
 }
 const own = [face(1)];
+const anyFace = fc
+  .tuple(fc.double({ min: -1, max: 1, noNaN: true }), fc.integer({ min: 1, max: 11 }))
+  .map(([likeness, axis]) => face(likeness, axis));
 
 describe('check-in', () => {
   it.each([
@@ -64,9 +67,6 @@ describe('the cohort', () => {
   });
 
   it('only ever turns a match into a review', () => {
-    const anyFace = fc
-      .tuple(fc.double({ min: -1, max: 1, noNaN: true }), fc.integer({ min: 1, max: 11 }))
-      .map(([likeness, axis]) => face(likeness, axis));
     fc.assert(
       fc.property(anyFace, fc.array(anyFace), (probe, others) => {
         const normalised = new Scorer([...crowd, ...others.map(({ embedding }) => embedding)], metric);
@@ -78,6 +78,24 @@ describe('the cohort', () => {
       { seed: 1 },
     );
   });
+});
+
+it('loses no score to the short cut of a search', () => {
+  const album = fc.array(anyFace, { minLength: 1, maxLength: 3 });
+  const bars = fc.double({ min: -1, max: 1, noNaN: true });
+  fc.assert(
+    fc.property(album, album, fc.array(anyFace), bars, (one, other, cohort, bar) => {
+      const searcher = new Scorer(
+        cohort.map(({ embedding }) => embedding),
+        { mismatchCosine: 0.3, matchCosine: 0.7 },
+      );
+      const [a, b] = [searcher.template(one), searcher.template(other)];
+      const score = searcher.score(a, b);
+      expect(searcher.scoreFrom(bar, a, b)).toBe(score >= bar ? score : null);
+      expect(searcher.scoreFrom(score, a, b)).toBe(score);
+    }),
+    { seed: 1, numRuns: 500 },
+  );
 });
 
 describe('during the exam', () => {
