@@ -13,6 +13,8 @@ const RUNTIME_BINARIES = 'dist/node_modules/onnxruntime-node/bin/napi-v6';
 const OWN_BINARIES = `${RUNTIME_BINARIES}/linux/${process.arch}`;
 const SYSTEM_PACKAGES = ['ffmpeg', 'libstdc++6', 'util-linux'];
 const LAUNCHERS = { invigil: 'dist/cli/main.js', 'invigil-link-host': 'dist/agent/kiosk/link-host.js' };
+/** The packages of libvips and the canvas are partly under these, and hold none of their texts. */
+const COPYLEFT_LICENCES = ['LGPL-3', 'GPL-3', 'MPL-1.1', 'MPL-2.0'];
 /** Never run, and a third of the size. */
 const DEAD_WEIGHT = /\.map$|\.d\.[cm]?ts$|better-sqlite3\/(deps|src)$/;
 
@@ -23,7 +25,7 @@ function contents(): string[] {
   const { files } = readJson<{ files: string[] }>('package.json');
   const { packages } = readJson<{ packages: Record<string, { dev?: true }> }>('package-lock.json');
   const dependencies = Object.keys(packages).filter((path) => path && !packages[path].dev);
-  return ['package.json', ...files, relative(ROOT, OPENCV_ADDON), ...dependencies].filter((path) =>
+  return ['package.json', ...files, relative(ROOT, dirname(OPENCV_ADDON)), ...dependencies].filter((path) =>
     existsSync(join(ROOT, path)),
   );
 }
@@ -34,13 +36,22 @@ function isWanted(source: string): boolean {
   return !DEAD_WEIGHT.test(path) && (!isForOthers || path.startsWith(OWN_BINARIES));
 }
 
+/** For what the bundle holds and the package does not. */
+async function addLicences(top: string): Promise<void> {
+  const prefix = dirname(dirname(process.execPath));
+  const places = {
+    node: ['LICENSE', 'share/doc/nodejs/LICENSE', 'share/doc/nodejs/copyright'].map((path) => join(prefix, path)),
+    ...Object.fromEntries(COPYLEFT_LICENCES.map((name) => [name, [`/usr/share/common-licenses/${name}`]])),
+  };
+  for (const [name, paths] of Object.entries(places)) {
+    const text = paths.find(existsSync);
+    if (text) await cp(text, join(top, 'app/build/licences', `${name}.txt`), { dereference: true });
+    else say(`found no ${paths[0]}, so pass that licence on with the bundle yourself`);
+  }
+}
+
 async function addNode(top: string): Promise<void> {
   await cp(process.execPath, join(top, 'bin/node'), { dereference: true });
-  const prefix = dirname(dirname(process.execPath));
-  const licence = ['LICENSE', 'share/doc/nodejs/LICENSE', 'share/doc/nodejs/copyright']
-    .map((path) => join(prefix, path))
-    .find(existsSync);
-  if (licence) await cp(licence, join(top, 'app/build/licences/node.txt'));
   for (const [name, script] of Object.entries(LAUNCHERS)) {
     const lines = [
       '#!/bin/sh',
@@ -103,6 +114,7 @@ export async function buildBundle({ out, providers }: { out: string; providers?:
       await cp(join(ROOT, path), join(top, 'app', path), { recursive: true, filter: isWanted, verbatimSymlinks: true });
     }
     await addNode(top);
+    await addLicences(top);
     await symlink(`app/${OWN_BINARIES}`, join(top, 'providers'));
     if (providers) await addProviders(providers, top);
     await writeFile(join(top, 'bundle.json'), `${JSON.stringify(await describeBundle(top, version), null, 2)}\n`);

@@ -7,10 +7,10 @@ import { beforeAll, expect, it, onTestFinished, vi } from 'vitest';
 import { SOURCES } from '../../models/manifest.ts';
 import { ROOT } from '../../provisioning/setup/paths.ts';
 import { drawCandidate, looks } from '../../rehearsal/draw.ts';
-import { scratchFolder } from '../integration/capture/test-card.ts';
 import { startProgram } from '../support/running-command.ts';
+import { scratchPaths } from '../support/scratch.ts';
 
-const at = scratchFolder();
+const at = scratchPaths();
 
 async function run(cwd: string, program: string, ...args: string[]) {
   return (await promisify(execFile)(program, args, { cwd, maxBuffer: 2 ** 26 })).stdout;
@@ -39,6 +39,7 @@ async function install(name: string, source: string) {
 }
 
 function expectBuiltParts(folder: string) {
+  expect(readdirSync(folder)).toEqual(expect.arrayContaining(['LICENSE', 'NOTICE.md', 'CHANGELOG.md']));
   const notice = readFileSync(join(folder, 'build/licences/models.md'), 'utf8');
   const models = readdirSync(join(folder, 'build/models')).map((file) => file.split('@')[0]);
   expect(models.sort()).toEqual(Object.keys(SOURCES).sort());
@@ -90,6 +91,7 @@ it('runs from the bundle with no Node, npm or compiler', async () => {
   await run(release, 'sha256sum', '--check', `${archive}.sha256`);
   await run(at(), 'tar', '-xzf', join(release, archive));
   expectBuiltParts(at('invigil/app'));
+  expect(readdirSync(at('invigil/app/build/licences'))).toEqual(expect.arrayContaining(['LGPL-3.txt', 'node.txt']));
   expect(readdirSync(at('invigil/providers'))).toContain('onnxruntime_binding.node');
 
   mkdirSync(at('bin'));
