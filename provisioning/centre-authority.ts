@@ -4,7 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { UserError } from '../protocol/user-error.ts';
 import { writeWhole } from '../protocol/write-whole.ts';
-import { createAuthority, type Identity } from './certificates.ts';
+import type { Identity } from './certificates.ts';
 
 export interface CentreAuthority extends Identity {
   /** The certificate's file, for clients to trust. */
@@ -18,6 +18,8 @@ export async function openAuthority(directory: string): Promise<CentreAuthority>
   const file = resolve(directory, 'ca.pem');
   const keyFile = resolve(directory, 'ca-key.pem');
   if (!existsSync(file)) {
+    // Its library is slow to load, and most commands only read the authority.
+    const { createAuthority } = await import('./certificates.ts');
     const { cert, key } = await createAuthority();
     // The certificate goes last, so that a crash cannot leave one without its key.
     writeWhole(keyFile, key, 0o600);
