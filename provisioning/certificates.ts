@@ -2,6 +2,7 @@ import 'reflect-metadata';
 import { KeyObject, randomBytes, webcrypto } from 'node:crypto';
 import { isIP } from 'node:net';
 import * as x509 from '@peculiar/x509';
+import { DAY_MS } from './validity.ts';
 
 /** A certificate and its private key, as PEM text. */
 export interface Identity {
@@ -12,7 +13,6 @@ export interface Identity {
 const algorithm = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
 /** RFC 9336. */
 const documentSigning = '1.3.6.1.5.5.7.3.36';
-const dayMs = 86_400_000;
 const authorityDays = 3650;
 /** An academic year and its resits, and under the 398 days that browsers accept. */
 const boxDays = 395;
@@ -128,7 +128,7 @@ function generateKeys(): Promise<webcrypto.CryptoKeyPair> {
 
 function validity(days: number): { notBefore: Date; notAfter: Date } {
   const now = Date.now();
-  return { notBefore: new Date(now - backdatingDays * dayMs), notAfter: new Date(now + days * dayMs) };
+  return { notBefore: new Date(now - backdatingDays * DAY_MS), notAfter: new Date(now + days * DAY_MS) };
 }
 
 function pem(certificate: x509.X509Certificate): string {

@@ -2,7 +2,7 @@ import { X509Certificate } from 'node:crypto';
 
 /** A renewal has to be asked for, issued and rolled out. */
 export const NOTICE_DAYS = 30;
-const DAY_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
 
 /** Of the first certificate in PEM text. */
 export function validityOf(cert: string): { fromMs: number; untilMs: number } {

@@ -4,7 +4,7 @@ import { type Pose, restingPose } from './pose.ts';
 import { Studio } from './studio.ts';
 
 export { type Look, looks } from './looks.ts';
-export { lookingAt, type Pose, restingPose, SCREEN_CM } from './pose.ts';
+export { lookingAt, type Pose } from './pose.ts';
 
 /** Only a memo: a studio is slow to build, and what it has drawn before never shows in a picture. */
 const studios = new WeakMap<Look, Studio>();

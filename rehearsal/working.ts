@@ -1,4 +1,5 @@
 import type { Point } from '../vision/geometry.ts';
+import { meanFields } from '../vision/statistics.ts';
 import { chance, wander } from './chance.ts';
 import { mix, smoothstep } from './curves.ts';
 import { lookingAt, type Pose, restingPose, SCREEN_MIDDLE } from './pose.ts';
@@ -62,9 +63,7 @@ export function workingPose(seed: number, t: number): Pose {
 
 /** The point that the head follows at time `t`, given where the eyes have been. */
 export function trailing(pointAt: (t: number) => Point, t: number): Point {
-  const points = HEAD_LAGS_SECONDS.map((lag) => pointAt(t - lag));
-  const mean = (axis: 'x' | 'y'): number => points.reduce((sum, point) => sum + point[axis], 0) / points.length;
-  return { x: mean('x'), y: mean('y') };
+  return meanFields(HEAD_LAGS_SECONDS.map((lag) => pointAt(t - lag)));
 }
 
 function blinkAt(seed: number, t: number): number {

@@ -10,10 +10,7 @@ export const addresses = { technician: '10.77.0.1', hub: '10.77.0.2', seat: '10.
 export const stranger = '10.77.0.200';
 
 const releases = process.env.INVIGIL_RELEASES ?? join(ROOT, 'build/release');
-export const bundle = join(
-  releases,
-  readdirSync(releases).find((file) => file.endsWith(`${process.arch}.tar.gz`)) ?? '',
-);
+const bundle = join(releases, readdirSync(releases).find((file) => file.endsWith(`${process.arch}.tar.gz`)) ?? '');
 
 const sshOptions = [
   ...['-F', '/dev/null', '-i', join(room, 'ssh-key'), '-o', 'StrictHostKeyChecking=no'],

@@ -1,9 +1,9 @@
-import sharp from 'sharp';
 import { liveClock } from '../../agent/capture/live.ts';
 import type { Supervised } from '../../agent/supervisor.ts';
 import type { Job, Report, Task } from '../../agent/worker/messages.ts';
 import type { Flag } from '../../protocol/flag.ts';
-import { drawCandidate, looks } from '../../rehearsal/draw.ts';
+import { looks } from '../../rehearsal/looks.ts';
+import { drawPhoto } from '../../rehearsal/photo.ts';
 import type { FaceCrop } from '../../vision/identity/crop.ts';
 import { photoOf } from './check-in-centre.ts';
 import { avatarFrame } from './test-centre.ts';
@@ -13,10 +13,7 @@ const pictures = new Map<number, Promise<{ plainJpeg: Buffer; crops: FaceCrop[] 
 
 export function picturesOf(look: number) {
   async function draw() {
-    const { width, height, rgb } = drawCandidate(looks[look], {}, 0);
-    const plainJpeg = await sharp(rgb, { raw: { width, height, channels: 3 } })
-      .jpeg()
-      .toBuffer();
+    const plainJpeg = await drawPhoto(looks[look]);
     const crops = await Promise.all([1, 2].map((take) => photoOf({ look: looks[look] }, take)));
     return { plainJpeg, crops: crops as FaceCrop[] };
   }

@@ -1,13 +1,13 @@
-import { execSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { ROOT } from '../../provisioning/setup/paths.ts';
+import { findChromium } from './browser.ts';
 import { eventually, PATIENCE_MS } from './running-command.ts';
 import { SCREEN } from './running-kiosk.ts';
 
-/** Chromium as docs/candidate.md sets it up on a seat, but with the extension unpacked and the host in the profile. */
+/** Chromium as the playbook sets it up on a seat, but with the extension unpacked and the host in the profile. */
 export async function launchSeatBrowser(profile: string, linkFile: string) {
   const extension = realpathSync(join(ROOT, 'build/extension'));
   const digits = [...createHash('sha256').update(extension).digest('hex').slice(0, 32)];
@@ -24,7 +24,7 @@ export async function launchSeatBrowser(profile: string, linkFile: string) {
 
   const context = await chromium.launchPersistentContext(profile, {
     // Google Chrome no longer loads an extension from the command line.
-    executablePath: execSync('command -v chromium || command -v chromium-browser', { encoding: 'utf8' }).trim(),
+    executablePath: findChromium(),
     args: [`--disable-extensions-except=${extension}`, `--load-extension=${extension}`],
     ignoreDefaultArgs: ['--disable-extensions'],
     viewport: SCREEN,
