@@ -11,6 +11,9 @@ export const referralWords: Record<Referral, string> = {
   'by-officer': 'Referred by an officer',
 };
 
+/** The start of a random id, by which an officer and an admin can speak of one case without naming anyone. */
+export const referenceOf = (id: string): string => id.slice(0, 8);
+
 /** A step of a case's timeline, as the console and the signed pack both put it. */
 export function happened({ event, detail, note }: TimelineEntry): string {
   if (event === 'opened' && note?.startsWith('Faces: ')) return 'Faces shown';

@@ -4,6 +4,16 @@ import type { Verdict } from './feed-messages.ts';
 export const caseStates = ['rechecking', 'review', 'dismissed', 'referred', 'decided', 'expired'] as const;
 export type CaseState = (typeof caseStates)[number];
 
+export const casesPerPage = 50;
+export const caseFilterSchema = z.object({
+  state: z.enum(caseStates).default('referred'),
+  sitting: z.string().optional(),
+  /** Part of a candidate's name or number. */
+  search: z.string().trim().max(200).optional(),
+  page: z.coerce.number().pipe(z.int().min(0)).default(0),
+});
+export type CaseFilter = z.infer<typeof caseFilterSchema>;
+
 /** Why a case came to staff. */
 export type Referral = 'proxy' | 'confirmed' | 'cannot-tell' | 'unreviewed' | 'reopened' | 'by-staff' | 'by-officer';
 

@@ -75,7 +75,8 @@ export const staffRequests = {
   invite: z.object({ sittings: z.array(z.string()).min(1).max(50), proctor: text(100), hours: z.number() }),
   flagByHand: z.object({ note: z.string().trim().max(1000).default('') }),
   openClip: z.object({ reason: reasonSchema, passphrase: typedSecret }),
-  decide: z.object({ decision: decisionSchema, reason: reasonSchema }),
+  /** `repeats` are other cases of the same group, to be decided alike. */
+  decide: z.object({ decision: decisionSchema, reason: reasonSchema, repeats: z.array(z.string()).default([]) }),
   hold: z.object({ held: z.boolean(), reason: reasonSchema }),
   reason: z.object({ reason: reasonSchema }),
 };
@@ -124,16 +125,6 @@ export interface Invitation {
   expiresMs: number;
 }
 
-export interface AuditEntry {
-  position: number;
-  atMs: number;
-  actor: string;
-  event: string;
-  subject: string | null;
-  candidate: string | null;
-  note: string | null;
-}
-
 /** A flag and its case. All times are the hub's. */
 export interface StoredFlag extends Pick<Attempt, 'sitting' | 'candidate' | 'seat' | 'pseudonym'> {
   id: string;
@@ -159,10 +150,17 @@ export interface TimelineEntry {
 export type CaseSummary = StoredFlag & { person: Candidate; title: string };
 export type CaseFile = CaseSummary & { timeline: TimelineEntry[]; expiresMs: number | null };
 
+/** `repeats` are the other undecided cases that the proctor saw as one item with this one. */
+export type CaseView = CaseFile & { repeats: string[] };
+
 export interface CaseList {
   cases: CaseSummary[];
   counts: Partial<Record<CaseState, number>>;
-  more: boolean;
+  /** The one asked for, or else the last. */
+  page: number;
+  sittingTitle: string | null;
+  /** More candidates may fit the search than it took. */
+  tooManyFit: boolean;
 }
 
 export interface DiskState {

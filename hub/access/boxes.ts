@@ -2,7 +2,7 @@ import { X509Certificate } from 'node:crypto';
 import type { Database } from '../../protocol/database.ts';
 import type { Box } from '../../protocol/staff.ts';
 import { UserError } from '../../protocol/user-error.ts';
-import { certifySeat, type Identity } from '../../provisioning/certificates.ts';
+import type { Identity } from '../../provisioning/certificates.ts';
 import type { AuditLog } from '../audit/audit-log.ts';
 import { theSeat } from '../audit/events.ts';
 import { checkSeatName } from '../store/sittings.ts';
@@ -52,7 +52,7 @@ export class Boxes {
       .prepare<unknown[], string>(`SELECT seat ${token}`)
       .pluck()
       .get(sha256(secret), Date.now());
-    const cert = seat && (await certifySeat(this.#authority, seat, signingRequest));
+    const cert = seat && (await this.#certify(seat, signingRequest));
     if (!seat || !cert) return null;
     return this.#database.transaction(() => {
       // Of two boxes that present one token at once, only the first gets past this.
@@ -66,7 +66,7 @@ export class Boxes {
 
   /** For the box that is connected with the certificate of this fingerprint. */
   async renew(seat: string, fingerprint: string, signingRequest: string): Promise<string> {
-    const cert = await certifySeat(this.#authority, seat, signingRequest);
+    const cert = await this.#certify(seat, signingRequest);
     if (!cert || !this.isCurrent(fingerprint)) throw new Error('The request or its sender is not genuine');
     this.#database.transaction(() => {
       this.#database.prepare('DELETE FROM certificates WHERE seat = ? AND fingerprint != ?').run(seat, fingerprint);
@@ -103,6 +103,12 @@ export class Boxes {
     const own = 'SELECT position FROM certificates WHERE fingerprint = ?';
     this.#database.prepare(`DELETE FROM certificates WHERE seat = ? AND position < (${own})`).run(seat, fingerprint);
     return true;
+  }
+
+  /** Loaded on first use, since its library would double the time that a command takes to start. */
+  async #certify(seat: string, signingRequest: string): Promise<string | null> {
+    const { certifySeat } = await import('../../provisioning/certificates.ts');
+    return certifySeat(this.#authority, seat, signingRequest);
   }
 
   #revokeAll(seat: string): number {

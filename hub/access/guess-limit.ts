@@ -2,7 +2,7 @@ import { Allowance } from '../broker/allowance.ts';
 
 /** A few slips of the finger, then a guess a minute. */
 const failuresAtOnce = 5;
-export const secondsPerGuess = 60;
+const secondsPerGuess = 60;
 /** Colleagues may share an address. */
 const failuresAtOnceByAddress = 20;
 const maxRemembered = 10_000;

@@ -1,10 +1,13 @@
-import { createHmac } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
+import { setImmediate as breathe } from 'node:timers/promises';
+import type { AuditEntry, AuditFilter } from '../../protocol/audit.ts';
 import type { Database } from '../../protocol/database.ts';
-import type { AuditEntry } from '../../protocol/staff.ts';
 import { writeWhole } from '../../protocol/write-whole.ts';
 import { newSecret, sha256 } from '../access/secrets.ts';
+import { type AuditCheck, type AuditHead, chainStart, followChain, hashOf, type Link, macOf } from './chain.ts';
 import type { AuditEvent } from './events.ts';
+
+export type { AuditHead };
 
 export const auditHeadFile = 'audit-head';
 
@@ -16,16 +19,9 @@ export interface AuditDetails {
   note?: string;
 }
 
-export interface AuditHead {
-  position: number;
-  hash: string;
-}
-
-export type AuditCheck = { intact: true; head: AuditHead } | { intact: false; problem: string };
-
-type Row = AuditEntry & { noteSalt: string | null; noteDigest: string | null; hash: string };
 const entryColumns = 'position, at_ms AS atMs, actor, event, subject, candidate, note';
-const start: AuditHead = { position: 0, hash: '' };
+/** A few milliseconds of hashing. */
+const verifiedAtOnce = 500;
 
 /**
  * Each entry's hash covers the one before and is keyed, so the database alone is not enough to rewrite the chain.
@@ -35,6 +31,7 @@ export class AuditLog {
   readonly #database: Database;
   readonly #key: Buffer;
   readonly #headFile: string;
+  #isMarkDue = false;
 
   constructor(database: Database, key: Buffer, headFile: string) {
     this.#database = database;
@@ -59,15 +56,19 @@ export class AuditLog {
           `INSERT INTO audit
            VALUES (@position, @atMs, @actor, @event, @subject, @candidate, @note, @noteSalt, @noteDigest, @hash)`,
         )
-        .run({ ...entry, hash: this.#hash(previous.hash, entry) });
+        .run({ ...entry, hash: hashOf(this.#key, previous.hash, entry) });
     });
     append.immediate();
-    if (this.#database.inTransaction) queueMicrotask(() => this.mark());
-    else this.mark();
+    if (!this.#database.inTransaction) this.mark();
+    else if (!this.#isMarkDue) {
+      this.#isMarkDue = true;
+      queueMicrotask(() => this.mark());
+    }
   }
 
   /** Brings the head file up to the last entry. It never goes back, nor replaces a file that has been tampered with. */
   mark(): void {
+    this.#isMarkDue = false;
     if (!this.#database.open) return;
     const [marked, stored] = [this.#markedHead(), this.head()];
     if (!marked || marked.position >= stored.position) return;
@@ -84,16 +85,34 @@ export class AuditLog {
   }
 
   markOf({ position, hash }: AuditHead): string {
-    return `${position} ${hash} ${this.#mac(['head', position, hash])}\n`;
+    return `${position} ${hash} ${macOf(this.#key, ['head', position, hash])}\n`;
   }
 
   head(): AuditHead {
-    return this.#database.prepare<[], AuditHead>('SELECT position, hash FROM audit ORDER BY 1 DESC').get() ?? start;
+    return (
+      this.#database.prepare<[], AuditHead>('SELECT position, hash FROM audit ORDER BY 1 DESC LIMIT 1').get() ??
+      chainStart
+    );
   }
 
-  /** Newest first. */
-  entries(before: number, limit: number): AuditEntry[] {
-    return this.#select('position < ? ORDER BY position DESC LIMIT ?', before, limit);
+  /** Newest first, by the time that each entry states. */
+  search(filter: Omit<AuditFilter, 'who'> & { actors?: readonly string[] }, limit: number): AuditEntry[] {
+    const { actors, event, subject, before, fromMs = -Infinity, untilMs = Infinity } = filter;
+    const [last] = before ? this.#select('position = ?', before) : [];
+    const [endMs, endPosition] = last && last.atMs < untilMs ? [last.atMs, last.position] : [untilMs, 0];
+    const conditions = [
+      subject && 'subject = @subject',
+      event && 'event = @event',
+      actors && 'actor IN (SELECT value FROM json_each(@actors))',
+      'at_ms >= @fromMs AND (at_ms, position) < (@endMs, @endPosition)',
+    ];
+    const index = subject ? 'subject' : event ? 'event' : actors ? 'actor' : 'time';
+    return this.#database
+      .prepare<[object], AuditEntry>(
+        `SELECT ${entryColumns} FROM audit INDEXED BY audit_by_${index} WHERE ${conditions.filter(Boolean).join(' AND ')}
+         ORDER BY at_ms DESC, position DESC LIMIT @limit`,
+      )
+      .all({ subject, event, actors: JSON.stringify(actors), fromMs, endMs, endPosition, limit });
   }
 
   about(column: 'subject' | 'candidate', id: string): AuditEntry[] {
@@ -107,34 +126,29 @@ export class AuditLog {
 
   /** `expected` is a head noted earlier and kept elsewhere. It finds a rollback of the whole folder. */
   verify(expected?: AuditHead): AuditCheck {
-    const broken = (problem: string): AuditCheck => ({ intact: false, problem });
+    const following = this.#follow(expected);
+    for (;;) {
+      const { done, value } = following.next();
+      if (done) return value;
+    }
+  }
+
+  /** For a running hub, which serves its seats meanwhile: a year's log takes seconds. */
+  async verifyInBackground(): Promise<AuditCheck> {
+    const following = this.#follow();
+    for (; ; await breathe()) {
+      const { done, value } = following.next();
+      if (done) return value;
+    }
+  }
+
+  *#follow(expected?: AuditHead): Generator<void, AuditCheck> {
     const marked = this.#markedHead();
-    if (!marked) return broken(`the file ${auditHeadFile} is missing or has been edited`);
-    const witnesses = expected ? [marked, expected] : [marked];
-    // Entries whose note is gone, until a later erasure accounts for it.
-    const unexplained = new Map<number, Row>();
-    let previous = start;
-    const rows = this.#database.prepare<[], Row>(
-      `SELECT ${entryColumns}, note_salt AS noteSalt, note_digest AS noteDigest, hash FROM audit ORDER BY position`,
-    );
-    for (const row of rows.iterate()) {
-      if (row.position !== previous.position + 1) return broken(`entry ${previous.position + 1} has been cut`);
-      const isNoteTrue = row.note === null || sha256(`${row.noteSalt}${row.note}`) === row.noteDigest;
-      const isDisputed = witnesses.some(({ position, hash }) => position === row.position && hash !== row.hash);
-      if (!isNoteTrue || isDisputed || row.hash !== this.#hash(previous.hash, row)) {
-        return broken(`entry ${row.position} has been edited`);
-      }
-      const scope = row.event === 'candidate-erased' ? 'candidate' : row.event === 'case-expired' && 'subject';
-      if (scope)
-        for (const [position, gone] of unexplained) if (gone[scope] === row[scope]) unexplained.delete(position);
-      if (row.note === null && row.noteDigest !== null) unexplained.set(row.position, row);
-      previous = { position: row.position, hash: row.hash };
-    }
-    if (witnesses.some(({ position }) => position > previous.position)) {
-      return broken(`the entries after ${previous.position} have been cut`);
-    }
-    const [blanked] = unexplained.keys();
-    return blanked ? broken(`the note of entry ${blanked} has been removed`) : { intact: true, head: previous };
+    if (!marked) return { intact: false, problem: `the file ${auditHeadFile} is missing or has been edited` };
+    const page = `SELECT ${entryColumns}, note_salt AS noteSalt, note_digest AS noteDigest, hash FROM audit
+                  WHERE position > ? ORDER BY position LIMIT ${verifiedAtOnce}`;
+    const linksAfter = (position: number): Link[] => this.#database.prepare<[number], Link>(page).all(position);
+    return yield* followChain(this.#key, expected ? [marked, expected] : [marked], linksAfter);
   }
 
   #markedHead(): AuditHead | null {
@@ -142,15 +156,6 @@ export class AuditLog {
     const [position, hash = ''] = text.split(' ');
     const head = { position: Number(position), hash };
     return text === this.markOf(head) ? head : null;
-  }
-
-  #hash(previous: string, entry: Omit<Row, 'hash'>): string {
-    const { position, atMs, actor, event, subject, candidate, noteDigest } = entry;
-    return this.#mac([previous, position, atMs, actor, event, subject, candidate, noteDigest]);
-  }
-
-  #mac(fields: unknown[]): string {
-    return createHmac('sha256', this.#key).update(JSON.stringify(fields)).digest('hex');
   }
 
   #select(clause: string, ...values: unknown[]): AuditEntry[] {

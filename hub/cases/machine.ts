@@ -3,9 +3,9 @@ import type { Verdict } from '../../protocol/feed-messages.ts';
 
 export const dayMs = 86_400_000;
 /** A re-check is a few crops and their embedding. A proctor should not wait longer for one that has stalled. */
-export const recheckLimitMs = 3000;
+const recheckLimitMs = 3000;
 /** After one mismatch the seat looks again within seconds. A stand-in's flag must not reach the feed meanwhile. */
-export const doubtLimitMs = 30_000;
+const doubtLimitMs = 30_000;
 /** A flag with no verdict goes to staff after this, while the candidate is probably still in the room. */
 export const reviewLimitMs = 30 * 60_000;
 

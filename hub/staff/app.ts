@@ -155,6 +155,7 @@ export function staffApp(options: StaffAppOptions): Hono<{ Bindings: HttpBinding
         context,
         param: (name) => context.req.param(name) ?? '',
         body: (schema) => bodyOf(context, schema),
+        query: (schema) => checked(schema, context.req.query()),
         guessing: (work) => guessing(context, account.name, work),
       });
       return result instanceof Response ? result : context.json(result ?? null);

@@ -1,8 +1,10 @@
-import { type CaseList, staffRequests } from '../../protocol/staff.ts';
+import { caseFilterSchema } from '../../protocol/cases.ts';
+import { type CaseView, type StoredFlag, staffRequests } from '../../protocol/staff.ts';
 import type { CaseFace } from '../../protocol/staff-checkin.ts';
 import type { CaseContext } from '../../protocol/staff-day.ts';
 import { UserError } from '../../protocol/user-error.ts';
-import { caseFile, exportCandidate, exportCase, openPlainClip, summaryOf, type Warrant } from '../cases/evidence.ts';
+import { caseList } from '../cases/case-list.ts';
+import { caseFile, exportCandidate, exportCase, openPlainClip, type Warrant } from '../cases/evidence.ts';
 import { facesOfCase } from '../checkin/case-faces.ts';
 import { concerning } from '../day/views.ts';
 import type { Records } from '../records.ts';
@@ -10,7 +12,6 @@ import { WrongSecret } from '../vault/keyring.ts';
 import { type Call, fileResponse, route, type StaffRoute } from './route.ts';
 
 const officer = ['officer'] as const;
-const casesPerPage = 100;
 const contextAtMost = 50;
 
 /** Runs an opening under the limit on guesses. A wrong passphrase goes in the audit log too. */
@@ -40,20 +41,19 @@ async function openFaces(records: Records, id: string, { officer, passphrase, re
   return facesOfCase(records, file);
 }
 
+function undecidedRepeatsOf({ flags }: Records, { id, group, candidate }: StoredFlag): string[] {
+  return flags
+    .ofCandidate(candidate)
+    .filter((other) => other.group === group && other.id !== id && other.standing.state === 'referred')
+    .map((other) => other.id);
+}
+
 export const caseRoutes: StaffRoute[] = [
-  route('GET', '/cases', officer, ({ hub: { records }, context }): CaseList => {
-    const { state = 'referred', page = '' } = context.req.query();
-    const skipped = /^\d{1,6}$/.test(page) ? Number(page) * casesPerPage : 0;
-    const flags = records.flags.inState(state, casesPerPage + 1, skipped);
-    const cases = flags.slice(0, casesPerPage).map((flag) => summaryOf(records, flag));
-    return { cases, counts: records.cases.counts(), more: flags.length > casesPerPage };
-  }),
-  route('GET', '/cases/:id', officer, ({ hub: { records }, param }) => {
+  route('GET', '/cases', officer, ({ hub, query }) => caseList(hub.records, query(caseFilterSchema))),
+  route('GET', '/cases/:id', officer, ({ hub: { records }, param }): CaseView => {
     const file = caseFile(records, param('id'));
-    return {
-      ...file,
-      timeline: file.timeline.map((entry) => ({ ...entry, actor: records.invitations.nameOf(entry.actor) })),
-    };
+    const timeline = file.timeline.map((entry) => ({ ...entry, actor: records.invitations.nameOf(entry.actor) }));
+    return { ...file, timeline, repeats: undecidedRepeatsOf(records, file) };
   }),
   route('GET', '/cases/:id/context', officer, ({ hub: { records }, param }): CaseContext => {
     const { id, sitting, candidate, attempt } = caseFile(records, param('id'));
@@ -79,9 +79,16 @@ export const caseRoutes: StaffRoute[] = [
   route('POST', '/cases/:id/pack', officer, async (call) =>
     fileResponse(await underWarrant(call, exportCase), 'application/zip'),
   ),
-  route('POST', '/cases/:id/decision', officer, async ({ hub, actor, param, body }) => {
-    const { decision, reason } = await body(staffRequests.decide);
-    hub.records.cases.act(actor, param('id'), { type: 'decided', decision }, reason);
+  route('POST', '/cases/:id/decision', officer, async ({ hub: { records }, actor, param, body }) => {
+    const { decision, reason, repeats } = await body(staffRequests.decide);
+    const file = caseFile(records, param('id'));
+    const undecided = new Set(undecidedRepeatsOf(records, file));
+    if (!repeats.every((id) => undecided.has(id))) {
+      throw new UserError(
+        'Nothing was decided: a repeat is no longer waiting. Close this, and look at the case again.',
+      );
+    }
+    records.cases.act(actor, [file.id, ...repeats], { type: 'decided', decision }, reason);
   }),
   route('POST', '/cases/:id/refer', officer, async ({ hub, actor, param, body }) =>
     hub.records.cases.act(actor, param('id'), { type: 'referred' }, (await body(staffRequests.reason)).reason),

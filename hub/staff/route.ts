@@ -19,6 +19,7 @@ export interface Call {
   context: StaffContext;
   param(name: string): string;
   body<Body>(schema: z.ZodType<Body>): Promise<Body>;
+  query<Query>(schema: z.ZodType<Query>): Query;
   /** Runs work that checks a passphrase or the recovery key, under the limit on guesses. */
   guessing<Result>(work: () => Promise<Result>): Promise<Result>;
 }

@@ -6,7 +6,7 @@ import { newSecret, sha256 } from '../access/secrets.ts';
 
 /** A week covers the review that follows a sitting; a longer-lived link is a standing risk. */
 const maxHours = 7 * 24;
-const live = 'FROM invitations JOIN invited_sittings ON invitation = id WHERE expires_ms > ?';
+const live = 'FROM invitations CROSS JOIN invited_sittings ON invitation = id WHERE expires_ms > ?';
 
 /** What a proctor may do: watch and review the named sittings, until a set time. */
 export class InvitationStore {
@@ -50,6 +50,10 @@ export class InvitationStore {
   nameOf(actor: string): string {
     const query = this.#database.prepare<[string], string>('SELECT proctor FROM invitations WHERE id = ?');
     return query.pluck().get(actor) ?? actor;
+  }
+
+  everGiven(): Pick<Invitation, 'id' | 'proctor'>[] {
+    return this.#database.prepare<[], Invitation>('SELECT id, proctor FROM invitations').all();
   }
 
   current(): Invitation[] {

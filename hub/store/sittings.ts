@@ -77,6 +77,24 @@ export class SittingStore {
     return sitting;
   }
 
+  /** The sitting with that id, or that has the case, attempt or check-in with it. */
+  holding(id: string): Sitting | undefined {
+    const owner = `coalesce((SELECT in_sitting FROM cases WHERE flag = ?), (SELECT sitting FROM attempts WHERE id = ?),
+                            (SELECT record ->> 'sitting' FROM check_ins WHERE id = ?), ?)`;
+    return this.#sittings(`WHERE id = ${owner}`, id, id, id, id)[0];
+  }
+
+  /** The ids of those that are under way, and of those that nobody has sat and whose day has not passed. */
+  unfinished(): string[] {
+    const query = `SELECT id FROM sittings
+      WHERE id IN (SELECT sitting FROM open_boxes UNION SELECT sitting FROM attempts INDEXED BY one_attempt_a_seat WHERE finished_ms IS NULL)
+        OR (NOT EXISTS (SELECT 1 FROM attempts WHERE sitting = sittings.id) AND coalesce(details ->> 'startsAt' > ? - 86400, 1))`;
+    return this.#database
+      .prepare<[number], string>(query)
+      .pluck()
+      .all(Date.now() / 1000);
+  }
+
   /** Newest first. */
   all(): Sitting[] {
     return this.#sittings('ORDER BY rowid DESC');

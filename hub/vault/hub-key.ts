@@ -15,7 +15,7 @@ export interface HubKey {
   auditKey: Buffer;
 }
 
-export async function hubKeyOf(privateKey: string): Promise<HubKey> {
+async function hubKeyOf(privateKey: string): Promise<HubKey> {
   const derive = (use: string): Buffer => Buffer.from(hkdfSync('sha256', privateKey, '', `invigil ${use}`, 32));
   const publicKey = await identityToRecipient(privateKey);
   return { privateKey, publicKey, vaultKey: derive('vault'), auditKey: derive('audit') };

@@ -33,6 +33,7 @@ export const sentence = (name: string): string =>
   name.replaceAll('-', ' ').replace(/^./, (first) => first.toUpperCase());
 export const count = (number: number, one: string, many = `${one}s`): string =>
   `${number.toLocaleString('en-GB')} ${number === 1 ? one : many}`;
+export const tallied = (title: string, number: number): string => `${title} · ${number.toLocaleString('en-GB')}`;
 export const dotted = (...parts: (string | false | null | undefined)[]): string => parts.filter(Boolean).join(' · ');
 
 export function notice(words: unknown, tone: Tone = 'danger'): TemplateResult | typeof nothing {
@@ -87,9 +88,27 @@ export function facts(...entries: [label: string, value: unknown][]): TemplateRe
   return html`<dl class="facts">${entries.map(([label, value]) => (value ? html`<dt>${label}</dt><dd>${value}</dd>` : nothing))}</dl>`;
 }
 
-export function searchBox(onSearch: (text: string) => unknown, hint = 'Name or student number'): TemplateResult {
-  return html`<input type="search" aria-label="Search" placeholder=${hint}
+export function searchBox(
+  onSearch: (text: string) => unknown,
+  hint = 'Name or student number',
+  value = '',
+): TemplateResult {
+  return html`<input type="search" aria-label="Search" placeholder=${hint} value=${value}
     @input=${({ target }: Event) => onSearch((target as HTMLInputElement).value)} />`;
+}
+
+/** Both buttons keep their places at either end, so that the focus is not lost. Nothing when one page has all. */
+export function pager(page: number, perPage: number, total: number, turnTo: (page: number) => unknown): unknown {
+  if (total <= perPage) return nothing;
+  const [first, last, all] = [page * perPage + 1, Math.min(total, (page + 1) * perPage), total].map((number) =>
+    number.toLocaleString('en-GB'),
+  );
+  const turning = (text: string, to: number): TemplateResult => {
+    const exists = to >= 0 && to * perPage < total;
+    return html`<button type="button" aria-disabled=${!exists} @click=${() => exists && turnTo(to)}>${text}</button>`;
+  };
+  return html`<div class="row compact"><span class="muted" role="status">${first} to ${last} of ${all}</span>
+    ${turning('Previous', page - 1)}${turning('Next', page + 1)}</div>`;
 }
 
 export function secret(advice: string, text: string): TemplateResult {

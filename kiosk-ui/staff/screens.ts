@@ -1,8 +1,10 @@
 import { type Overview, type Role, roles } from '../../protocol/staff.ts';
 import type { IconName } from '../components/icons.ts';
 import { AccountsScreen } from './admin/accounts-view.ts';
-import { AuditScreen, BoxesScreen, RetentionScreen } from './admin/admin-views.ts';
+import { AuditScreen } from './admin/audit-view.ts';
+import { BoxesScreen } from './admin/boxes-view.ts';
 import { CandidatesScreen } from './admin/candidates-view.ts';
+import { RetentionScreen } from './admin/retention-view.ts';
 import { CaseListScreen } from './cases/case-list-view.ts';
 import { CaseScreen } from './cases/case-view.ts';
 import { CallsScreen } from './check-in/calls-view.ts';

@@ -59,6 +59,22 @@ export abstract class StaffView<Data> extends LitElement implements Doer {
     if (!this.hasUpdated || changed.has('tab')) void this.refresh();
   }
 
+  /** A screen with filters keeps them in place of its tab, so that Back and a bookmark bring them again. */
+  protected get filters(): Record<string, string> {
+    return Object.fromEntries(new URLSearchParams(this.tab));
+  }
+
+  /** This screen's address with other filters. An empty one is left out. */
+  protected addressWith(filters: Record<string, string | undefined>, detail = this.detail): string {
+    const set = Object.entries(filters).filter((entry): entry is [string, string] => Boolean(entry[1]));
+    return `#${this.localName.replace('staff-', '')}/${detail}/${new URLSearchParams(set)}`;
+  }
+
+  /** Changes some filters, without a step in the browser's history. It goes back to the first page. */
+  protected narrow(changes: Record<string, string>): void {
+    location.replace(this.addressWith({ ...this.filters, page: '', ...changes }));
+  }
+
   protected async refresh(): Promise<void> {
     const load = ++this.#loads;
     const outcome = await this.load().then(

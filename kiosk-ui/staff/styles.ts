@@ -34,7 +34,8 @@ const layout = css`
   .tabs a { margin-bottom: -1px; padding: 8px 14px; border-bottom: 2px solid transparent; color: var(--muted); font-weight: 500; text-decoration: none; }
   .tabs a:hover, .tabs [aria-current='page'] { color: var(--text); }
   .tabs [aria-current='page'] { border-color: var(--accent); }
-  .tabs.pills { border: 0; }
+  .ruled { border-bottom: 1px solid var(--line); }
+  .ruled .tabs, .tabs.pills { border: 0; }
   .tabs.pills a { margin: 0; padding: 7px 12px; border: 0; border-radius: 8px; }
   .tabs.pills [aria-current='page'] { background: var(--raised); }
   @media (max-width: 1100px) { .split { grid-template-columns: minmax(0, 1fr); } }
@@ -58,6 +59,8 @@ const data = css`
   td .row { justify-content: end; flex-wrap: nowrap; }
   td:has(> .row) { max-width: none; padding-block: 4px; }
   td a { text-decoration: none; font-weight: 500; }
+  td a.plain { color: inherit; font-weight: 400; }
+  td a:hover:not(.button) { text-decoration: underline; }
   time { white-space: nowrap; font-variant-numeric: tabular-nums; }
   .figures { display: flex; gap: 12px 36px; flex-wrap: wrap; }
   .figures dt, .facts dt { color: var(--muted); font-size: 12px; }
@@ -81,6 +84,7 @@ const controls = css`
   }
   a.button:hover { filter: brightness(1.18); }
   a.button.primary { border-color: transparent; background: var(--accent); color: var(--on-colour); font-weight: 600; }
+  button[aria-disabled='true'] { opacity: 0.45; cursor: default; filter: none; }
   button.grave { border-color: transparent; background: var(--danger); color: var(--on-colour); font-weight: 600; }
   :is(td, .compact) :is(button, a.button) { min-height: 30px; padding: 0 10px; font-size: 13px; white-space: nowrap; }
   label { display: grid; gap: 4px; align-content: start; font-weight: 500; }

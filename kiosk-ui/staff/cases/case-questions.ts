@@ -1,4 +1,5 @@
 import { html } from 'lit';
+import type { CaseView } from '../../../protocol/staff.ts';
 import { choice, type Fields, passphraseField, reasonField, tick } from '../fields.ts';
 import { call } from '../hub-client.ts';
 import { count } from '../parts.ts';
@@ -17,26 +18,19 @@ export function withReason(title: string, path: string, fixed: object = {}): Que
   };
 }
 
-/** `repeats` are the other undecided cases that the proctor saw as one item with this one. */
-export function deciding(id: string, repeats: readonly string[]): Question {
+export function deciding({ id, repeats }: CaseView): Question {
   const decision = choice('Decision', 'decision', [
     ['', 'Choose…'],
     ['cleared', 'Cleared: no misconduct'],
     ['upheld', 'Upheld: misconduct'],
   ]);
   const alike = `Decide ${count(repeats.length, 'repeat')} of this flag in the same way`;
-  const undecided = [id, ...repeats];
   return {
     title: 'Record decision',
     confirm: 'Record decision',
     done: 'The decision is recorded.',
     body: () => html`${decision}${reasonField}${repeats.length > 0 ? tick(alike, 'alike') : ''}`,
-    async submit({ alike, ...fields }): Promise<void> {
-      // After a failure part of the way, sending again goes on from there.
-      for (const each of undecided.filter((other) => alike || other === id)) {
-        await call('POST', `/cases/${each}/decision`, fields);
-        undecided.shift();
-      }
-    },
+    submit: ({ alike, ...fields }) =>
+      call('POST', `/cases/${id}/decision`, { ...fields, repeats: alike ? repeats : [] }),
   };
 }

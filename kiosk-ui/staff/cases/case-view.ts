@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import { happened } from '../../../protocol/case-words.ts';
-import type { CaseFile } from '../../../protocol/staff.ts';
+import { happened, referenceOf } from '../../../protocol/case-words.ts';
+import type { CaseFile, CaseView } from '../../../protocol/staff.ts';
 import type { CaseFace } from '../../../protocol/staff-checkin.ts';
 import type { CaseContext } from '../../../protocol/staff-day.ts';
 import { placeholder } from '../../components/placeholder.ts';
@@ -15,7 +15,7 @@ import { deciding, underWarrant, withReason } from './case-questions.ts';
 import { clip, clipStyles } from './clip-pair.ts';
 import { kindOf, standingTags } from './words.ts';
 
-type Data = CaseFile & { context: CaseContext };
+type Data = CaseView & { context: CaseContext };
 
 const isWithStaff = ({ standing: { state } }: CaseFile): boolean => state === 'referred' || state === 'decided';
 
@@ -34,6 +34,7 @@ function particulars(file: Data): TemplateResult {
     ['Permitted', materialsOf(context.sitting)],
     ['No flag for', context.detectorsOff.map((kind) => kindTitles[kind]).join(', ')],
     ['Pseudonym', nameOf(pseudonym)],
+    ['Reference', `Case ${referenceOf(file.id)}`],
     ['Other flags', others.length > 0 ? html`<div class="stack tight">${others}</div>` : 'None in this attempt'],
     ['Kept', expiresMs && `The evidence is deleted on ${dayOf(expiresMs)}`],
   );
@@ -57,7 +58,7 @@ export class CaseScreen extends StaffView<Data> {
 
   protected async load(): Promise<Data> {
     const [file, context] = await Promise.all([
-      call<CaseFile>('GET', this.#path),
+      call<CaseView>('GET', this.#path),
       call<CaseContext>('GET', `${this.#path}/context`),
     ]);
     if (file.clip) this.#clips.hidden ??= await fetchFile('GET', `${this.#path}/hidden-clip`);
@@ -76,9 +77,6 @@ export class CaseScreen extends StaffView<Data> {
   }
 
   #buttons(file: Data): unknown[] {
-    const repeats = file.context.otherCases
-      .filter(({ group, standing }) => group === file.group && standing.state === 'referred')
-      .map(({ id }) => id);
     const [{ state, held }, path] = [file.standing, this.#path];
     const hold = held ? 'Release hold' : 'Hold for appeal';
     const pack = underWarrant('Export a signed pack, with the plain clip', 'Export', (fields) =>
@@ -91,7 +89,7 @@ export class CaseScreen extends StaffView<Data> {
         this.asking('Reopen', () => withReason('Reopen', `${path}/reopen`)),
       state === 'review' &&
         this.asking('Refer to staff', () => withReason('Refer to staff', `${path}/refer`), 'primary'),
-      state === 'referred' && this.asking('Decide', () => deciding(file.id, repeats), 'primary'),
+      state === 'referred' && this.asking('Decide', () => deciding(file), 'primary'),
     ];
   }
 

@@ -49,7 +49,7 @@ export class ReportsScreen extends SittingView<ReportView & { kind: ReportKind }
       const [, date, time] = moment.exec(String(cell)) ?? [];
       return date ? html`<time>${date === day ? time : cell}</time>` : cell;
     };
-    const undecided = html`${count(sitting.counts.toDecide, 'case is', 'cases are')} still to decide. <a href="#cases">See the cases</a>`;
+    const undecided = html`${count(sitting.counts.toDecide, 'case is', 'cases are')} still to decide. <a href="#cases/referred/sitting=${sitting.id}">See the cases</a>`;
     return html`${notice(kind === 'flag-rates' && sitting.counts.toDecide > 0 && undecided, 'warning')}
       <section class="card stack">
         ${tabs(

@@ -70,7 +70,7 @@ it('creates a centre, imports a roster, enrols and revokes a box, and restores a
   await expect(invigil(['backup', join(restored, 'none/b.age'), '--directory', directory])).rejects.toThrow(
     /Cannot write/,
   );
-  expect(hub.records.audit.entries(Number.MAX_SAFE_INTEGER, 1)[0].event).not.toBe('backup-made');
+  expect(hub.records.audit.search({}, 1)[0].event).not.toBe('backup-made');
   const writing = setInterval(() => hub.createSitting({ title: 'Written during the backup' }), 50);
   await invigil(['backup', backup, '--directory', directory]).finally(() => clearInterval(writing));
   for (const marker of ['Named Marker', 'AGE-SECRET', 'PRIVATE KEY'])
