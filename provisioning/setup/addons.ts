@@ -41,6 +41,7 @@ export async function buildOpenCv(): Promise<void> {
       try {
         await layOutOpenCv(folder);
         await nodeGyp(folder);
+        await cp(join(folder, 'LICENSE'), `${OPENCV_ADDON}.LICENSE`);
         // Seats use the addon as soon as it exists, so it must appear whole.
         await cp(join(folder, 'build/Release/opencv4nodejs.node'), `${OPENCV_ADDON}.partial`);
         await rename(`${OPENCV_ADDON}.partial`, OPENCV_ADDON);

@@ -5,9 +5,9 @@ import { ROOT } from './paths.ts';
 
 /** Compiled into the pages, where they lose their own files. */
 const IN_PAGES = ['@fontsource/inter', 'lit', 'mqtt', 'zod'];
-/** MediaPipe's packages name this licence without holding it. This package holds its plain text. */
-const APACHE_TEXT_FROM = 'flatbuffers';
-/** Nor does ONNX Runtime's hold its licence. The terms are those in this one. */
+/** Compiled into the camera addon. */
+const IN_ADDON = ['nan'];
+/** ONNX Runtime's package does not hold its licence. The terms are those in this one. */
 const MIT_TEXT_FROM = 'zod';
 
 async function licenceOf(name: string): Promise<string | null> {
@@ -22,7 +22,7 @@ function modelsNotice(): string {
   );
   return `# Models
 
-The files in build/models were converted to ONNX, and changed as docs/models.md describes. That page credits their
+The files in build/models were converted to ONNX, and changed as docs/models.md describes. NOTICE.md credits their
 authors. Apache-2.0.txt is beside this file, with the licence of each package that has one of its own.
 
 | Model | Taken from | Licence of the weights |
@@ -36,10 +36,11 @@ export async function writeLicences(folder: string): Promise<void> {
   const mit = await licenceOf(MIT_TEXT_FROM);
   const texts: Record<string, string | null | undefined> = {
     'models.md': modelsNotice(),
-    'Apache-2.0.txt': await licenceOf(APACHE_TEXT_FROM),
+    // MediaPipe's packages name this licence without holding it. It is Invigil's own too.
+    'Apache-2.0.txt': await readFile(join(ROOT, 'LICENSE'), 'utf8'),
     'onnxruntime.txt': mit?.replace(/^Copyright .*$/m, 'Copyright (c) Microsoft Corporation'),
   };
-  for (const name of new Set([...IN_PAGES, ...Object.values(SOURCES).map((source) => source.package)])) {
+  for (const name of new Set([...IN_PAGES, ...IN_ADDON, ...Object.values(SOURCES).map((source) => source.package)])) {
     texts[`${name.replace('@', '').replace('/', '-')}.txt`] = await licenceOf(name);
   }
   await mkdir(folder, { recursive: true });

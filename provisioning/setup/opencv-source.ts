@@ -10,7 +10,7 @@ const BINDING = {
   sha512: 'dNQNZ6COm5PQ5kpUkUFXlEYSWAhWm8niGCkJY+Pu3A45UJN/A7YwVhYKJZd2/YyoADgHjn6FcUabFHKFfuLcmw==',
 };
 
-/** Unpacks the binding's C++ as `folder/cc`. It is never installed, since that downloads and compiles all of OpenCV. */
+/** Unpacks the binding's C++ and licence into `folder`. It is never installed, since that downloads and compiles all of OpenCV. */
 export async function fetchOpenCvBinding(folder: string): Promise<void> {
   await run(['npm', 'pack', BINDING.package, '--prefer-offline', '--pack-destination', folder]);
   const archive = join(folder, BINDING.archive);
@@ -18,5 +18,5 @@ export async function fetchOpenCvBinding(folder: string): Promise<void> {
   if (found.digest('base64') !== BINDING.sha512) {
     throw new UserError(`The registry's ${BINDING.package} is not the published one. Check npm's registry setting.`);
   }
-  await run(['tar', '-xzf', archive, '--strip-components=1', 'package/cc'], { cwd: folder });
+  await run(['tar', '-xzf', archive, '--strip-components=1', 'package/cc', 'package/LICENSE'], { cwd: folder });
 }
