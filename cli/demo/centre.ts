@@ -82,10 +82,10 @@ export async function startDemo(options: DemoOptions, signal: AbortSignal): Prom
 /** The readiness board is filled afterwards, when it takes no processor time from the face check. */
 async function checkInUnattended(hub: Hub, sitting: string, seats: readonly SeatInUse[]): Promise<void> {
   try {
-    for (const { name, arrival, kioskLink } of seats) {
-      if (typeof arrival === 'object' && (await visitKiosk(kioskLink)) === 'invigilator') {
-        console.error(`${name}: Waiting to be admitted under Calls in the staff console.`);
-      }
+    for (const { seat, name, arrival, kioskLink } of seats) {
+      if (typeof arrival !== 'object') continue;
+      if ((await visitKiosk(kioskLink)) === 'seating') hub.beginExam(seat);
+      else console.error(`${name}: Waiting to be admitted under Calls in the staff console.`);
     }
     // A visitor's camera is not switched on unasked.
     const drawn = seats.filter(({ settings }) => settings.input?.kind !== 'camera').map(({ seat }) => seat);

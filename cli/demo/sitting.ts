@@ -32,7 +32,10 @@ export async function openSitting(
   for (const { seat, person, arrival } of seats) {
     const candidate = hub.records.candidates.byStudentId(person.studentId)?.id ?? '';
     if (arrival !== 'awaited') hub.accommodate(sitting, { candidate, seat });
-    if (arrival === 'seated') hub.seatCandidate({ sitting, seat, candidate: person });
+    if (arrival !== 'seated') continue;
+    hub.seatCandidate({ sitting, seat, candidate: person });
+    // A drawn candidate has no fingers to open the exam with.
+    hub.beginExam(seat);
   }
   const open = seats.filter(({ arrival }) => arrival !== 'seated').map(({ seat }) => seat);
   await hub.openCheckIn({ sitting, seats: open });
