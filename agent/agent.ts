@@ -74,7 +74,8 @@ export async function startAgent(config: AgentConfig, { log, signal }: AgentOpti
   }
 
   function status(): SeatStatus {
-    return { state: 'starting', calibration: 'uncalibrated', ...occupancy.attempt?.status, ...frames };
+    const attempt = occupancy.attempt?.status ?? { state: 'starting', calibration: 'uncalibrated' };
+    return { ...attempt, ...frames, gpuFailed: inference.hasFailed };
   }
 
   function seatNow(): SeatNow {
@@ -124,7 +125,6 @@ export async function startAgent(config: AgentConfig, { log, signal }: AgentOpti
 
   link.answer('recheck-answer', (answer) => rechecks.hear(answer));
   link.answer('check-readiness', ({ urls }) => readiness.run(urls));
-  link.answer('check-provider', () => ({ hasFailed: inference.hasFailed }));
   link.answer('seal-recent', async ({ attempt: id, flagId, seconds, secondsAgo }) => ({
     sealed: occupancy.attempt?.id === id && (await occupancy.attempt.sealRecent(flagId, seconds, secondsAgo)),
   }));

@@ -5,7 +5,7 @@ import { ROOT } from '../provisioning/setup/paths.ts';
 import type { Input } from './config.ts';
 import type { Inference } from './inference/inference.ts';
 import { tiedToParent } from './tied-to-parent.ts';
-import type { Job, Report, Task } from './worker/messages.ts';
+import type { Job, Orders, Report, Task } from './worker/messages.ts';
 
 /** A worker reports at least twice a second. This much silence is a hang, even on a machine that is swamped. */
 const HANG_SECONDS = 10;
@@ -20,7 +20,7 @@ const LEAN_HEAP = '--max-semi-space-size=1';
 const LEAN_MALLOC = { MALLOC_ARENA_MAX: '1' };
 
 interface Worker {
-  send(task: Task): void;
+  send(orders: Partial<Orders>): void;
   /** No report is passed on after this call. */
   kill(): void;
   /** How it ended, in words; null for a job well done. */
@@ -59,7 +59,7 @@ function startWorker(job: Job, onReport: (report: Report) => void, env: NodeJS.P
     });
   }).finally(() => clearTimeout(watchdog));
   // A message that cannot be sent is to a worker whose end is about to be handled.
-  const send = (message: Job | Task): void => void (child.connected && child.send(message, () => {}));
+  const send = (message: Job | Partial<Orders>): void => void (child.connected && child.send(message, () => {}));
   send(job);
   return { send, kill, ended };
 }
@@ -88,6 +88,8 @@ export interface Supervised {
   readonly inference?: Inference;
   /** Asked for each new worker. */
   job(): Job;
+  /** Asked at each report. */
+  wantsSmallFrames?(): boolean;
   onReport(report: Report): void;
   /** The worker died or hung, and another will follow. */
   onLoss(explanation: string): void;
@@ -111,7 +113,7 @@ export class Supervisor {
   assign(task: Task): void {
     if (JSON.stringify(task) === JSON.stringify(this.#task)) return;
     this.#task = task;
-    this.#worker.send(task);
+    this.#worker.send({ task });
   }
 
   /** Takes effect at once, and resolves when the process is gone. A worker holds nothing that needs saving. */
@@ -126,12 +128,17 @@ export class Supervisor {
     const startedAt = performance.now();
     const { inference } = this.#supervised;
     const { plan, env } = inference?.gpu ?? {};
+    let smallFrames = false;
     const onReport = (report: Report): void => {
+      if (smallFrames !== (this.#supervised.wantsSmallFrames?.() ?? false)) {
+        smallFrames = !smallFrames;
+        worker.send({ smallFrames });
+      }
       if (report.type === 'fell-back') inference?.fail(report.reason);
       this.#supervised.onReport(report);
     };
     const worker = startWorker({ ...this.#supervised.job(), ...(plan && { plan }) }, onReport, env);
-    if (this.#task) worker.send(this.#task);
+    if (this.#task) worker.send({ task: this.#task });
     void worker.ended.then((failure) => {
       if (this.#stopped) return;
       // A GPU's fault often takes the process with it, and would take the next one too.

@@ -117,6 +117,7 @@ async function* run(
   for await (const frame of source) {
     signal.throwIfAborted();
     const result = await pipeline.process(frame);
+    frame.giveBack?.();
     findings.add(frame, result);
     progress.step('Analysing', findings.lines.length, source.expectedFrames);
     yield result.recorded;

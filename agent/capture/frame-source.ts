@@ -19,6 +19,7 @@ export interface SourceOptions {
   readonly live?: boolean;
   /** Starts a video or folder again whenever it ends. */
   readonly loop?: boolean;
+  /** A camera is asked for it. Other video is scaled down to fit its width. */
   readonly cameraSize?: CaptureSize;
 }
 
@@ -28,9 +29,9 @@ export async function openSource(
   { fps, live, loop, cameraSize }: SourceOptions,
 ): Promise<FrameSource> {
   if (spec.kind === 'camera') return openCamera(spec.device, fps, cameraSize, spec.identity);
-  if (spec.kind === 'rtsp') return openRtsp(spec.url, fps);
+  if (spec.kind === 'rtsp') return openRtsp(spec.url, fps, cameraSize?.width);
   const open = (): Promise<FrameSource> =>
-    spec.kind === 'video' ? openVideo(spec.path, fps, live) : openFolder(spec.path, fps);
+    spec.kind === 'video' ? openVideo(spec.path, fps, live, cameraSize?.width) : openFolder(spec.path, fps);
   const recording = loop ? looped(await open(), open, fps) : await open();
   return live ? playLive(recording, fps) : recording;
 }

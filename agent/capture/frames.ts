@@ -1,4 +1,5 @@
 import type { RawFrame } from '../../vision/frame.ts';
+import type { Lent } from './pixel-pool.ts';
 
 /** The models work on crops of 192 to 416 pixels, so a larger frame costs time and shows them nothing more. */
 export const LONG_SIDE_PIXELS = 640;
@@ -16,7 +17,7 @@ export const READING_SIZE: CaptureSize = { width: 1280, height: 720 };
  * Upright RGB frames with square pixels, in time order, no longer than `LONG_SIDE_PIXELS` unless a camera was asked for
  * more. Read it once: leaving the loop releases it, and so does `close()`, which ends a loop in progress.
  */
-export interface FrameSource extends AsyncIterable<RawFrame> {
+export interface FrameSource extends AsyncIterable<RawFrame & Lent> {
   /** Frames that fell due while the reader was busy. Only live sources drop. */
   readonly dropped: number;
   /** How many frames a recording should give, where it says so. */

@@ -3,10 +3,19 @@ import { UserError } from '../../protocol/user-error.ts';
 import { OPENCV_ADDON } from '../../provisioning/setup/paths.ts';
 import type { Picture, RawFrame } from '../../vision/frame.ts';
 import { type CaptureSize, type FrameSource, sourceOf } from './frames.ts';
+import { type Lent, PixelPool } from './pixel-pool.ts';
 
 /** The part of @u4/opencv4nodejs that is used. The package is optional, so its own types may not be installed. */
 interface OpenCv {
   readonly VideoCapture: new (device: string, backend: number) => Capture;
+  /** It shares the buffer's memory. */
+  readonly Mat: new (
+    rows: number,
+    cols: number,
+    type: number,
+    pixels: Buffer,
+  ) => Mat;
+  readonly CV_8UC3: number;
   readonly CAP_PROP_FRAME_WIDTH: number;
   readonly CAP_PROP_FRAME_HEIGHT: number;
   readonly CAP_PROP_FPS: number;
@@ -28,7 +37,7 @@ interface Mat {
   readonly cols: number;
   resize(rows: number, cols: number, fx: number, fy: number, interpolation: number): Mat;
   cvtColor(code: number): Mat;
-  getData(): Buffer;
+  copyTo(target: Mat): Mat;
   release(): void;
 }
 
@@ -77,6 +86,7 @@ export function captureWithOpenCv(
       capture.set(cv.CAP_PROP_FRAME_WIDTH, size.width);
       capture.set(cv.CAP_PROP_FRAME_HEIGHT, size.height);
       capture.set(cv.CAP_PROP_FPS, fps);
+      const pool = new PixelPool();
       let startMs: number | undefined;
       let nextTick = 0;
       for (;;) {
@@ -85,7 +95,7 @@ export function captureWithOpenCv(
         const ms = capture.get(cv.CAP_PROP_POS_MSEC);
         startMs ??= ms;
         const tick = Math.round(((ms - startMs) / 1000) * fps);
-        const picture = tick >= nextTick ? toPicture(cv, image, size.width) : null;
+        const picture = tick >= nextTick ? toPicture(cv, image, size.width, pool) : null;
         image.release();
         if (!picture) continue;
         nextTick = tick + 1;
@@ -100,13 +110,14 @@ export function captureWithOpenCv(
   return sourceOf(reading, { release: async () => void (await reading.return(undefined)) });
 }
 
-function toPicture(cv: OpenCv, image: Mat, longSide: number): Picture {
+function toPicture(cv: OpenCv, image: Mat, longSide: number, pool: PixelPool): Picture & Lent {
   const shrink = Math.min(1, longSide / Math.max(image.cols, image.rows));
   const [width, height] = [Math.round(image.cols * shrink), Math.round(image.rows * shrink)];
   const fitted = shrink < 1 ? image.resize(height, width, 0, 0, cv.INTER_AREA) : image;
   const converted = fitted.cvtColor(cv.COLOR_BGR2RGB);
-  const rgb = converted.getData();
+  const picture = pool.lend(width, height);
+  converted.copyTo(new cv.Mat(height, width, cv.CV_8UC3, picture.rgb));
   converted.release();
   fitted.release();
-  return { width, height, rgb };
+  return picture;
 }

@@ -9,7 +9,7 @@ const PROBLEMS: readonly (readonly [RegExp, string])[] = [
   [/Connection refused|No route|unreachable|Failed to resolve/, 'cannot be reached. Check its address and its power.'],
 ];
 
-export async function openRtsp(url: string, fps: number): Promise<FrameSource> {
+export async function openRtsp(url: string, fps: number, longSide?: number): Promise<FrameSource> {
   const address = URL.parse(url);
   // An unescaped / ? or # in a password moves part of it into the host, which messages show.
   const ambiguous = address && `${address.pathname}${address.search}${address.hash}`.includes('@');
@@ -32,6 +32,7 @@ export async function openRtsp(url: string, fps: number): Promise<FrameSource> {
       address.href,
     ],
     fps,
+    longSide,
     checkEnd({ log }, frames) {
       if (frames > 0) throw new UserError(`${name} stopped. Check the camera and the network.`);
       const problem = PROBLEMS.find(([sign]) => sign.test(log))?.[1] ?? 'gave no video. Check the address.';

@@ -29,12 +29,13 @@ export function fileInput(path: string): string[] {
   return ['-protocol_whitelist', 'file', '-i', `file:${resolve(path)}`];
 }
 
-export async function openVideo(path: string, fps: number, live = false): Promise<FrameSource> {
+export async function openVideo(path: string, fps: number, live = false, longSide?: number): Promise<FrameSource> {
   const seconds = await checkVideo(path);
   const expectedFrames = seconds > 0 ? Math.ceil(seconds * fps) : undefined;
   return decode({
     input: fileInput(path),
     fps,
+    longSide,
     threads: live ? 1 : Math.min(OFFLINE_THREADS, availableParallelism()),
     expectedFrames,
     checkEnd({ ok, log }, frames) {

@@ -6,7 +6,7 @@ const AFTER_SECONDS = 2;
 /** The longest that a proctor waits for a clip once its flag is raised. A longer episode is shown from its start. */
 const WAIT_SECONDS = 8;
 /** Repeated glances are flagged up to 20 s after the first; this holds all of them, and a flag by hand's 30 s. */
-export const RING_SECONDS = 35;
+const RING_SECONDS = 35;
 
 export interface Cut<Frame> {
   readonly flagId: string;

@@ -4,8 +4,8 @@ export type DurableChannel = Exclude<Lane, 'amendment'>;
 
 /** Ample for a hub under load to commit. Sending again is harmless, since the hub never doubles. */
 const receiptTimeoutMs = 10_000;
-/** Keeps a backlog of small messages well under the rate at which the hub takes a seat to be flooding. */
-const gapMs = 40;
+/** Keeps a backlog of small messages under the rate at which the hub takes a seat to be flooding. */
+const gapMs = 25;
 
 /** Sends a seat's backlog, in order of urgency, until each message has its receipt. */
 export class Courier {

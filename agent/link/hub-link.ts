@@ -57,6 +57,7 @@ export class HubLink extends EventEmitter<HubLinkEvents> {
   readonly #connection: Connection;
   readonly #exchange: Exchange<SeatRequests, HubRequests, 'hub'>;
   readonly #clockReports: NodeJS.Timeout;
+  #wantsSmallFrames = false;
 
   constructor({ credentials, directory, clock = readSeatClock }: HubLinkOptions) {
     super();
@@ -108,6 +109,11 @@ export class HubLink extends EventEmitter<HubLinkEvents> {
   /** Whether the hub has given an assignment, or none, since the agent started. */
   get hasHeardHub(): boolean {
     return this.#orders.hasHeardHub;
+  }
+
+  /** The hub asks for them when a sitting is too crowded for its feed. */
+  get wantsSmallFrames(): boolean {
+    return this.#wantsSmallFrames;
   }
 
   /** Flags, clips and submissions that still await a receipt. */
@@ -212,6 +218,7 @@ export class HubLink extends EventEmitter<HubLinkEvents> {
   #followConnection(connected: boolean): void {
     // The hub must know this clock before it takes any time read from it.
     this.#connection.publish('clock', pack(this.#clock()));
+    this.#wantsSmallFrames = false;
     if (!connected) this.#exchange.abandon();
     this.#dispatch.courier.setRunning(connected);
     this.emit('connection', connected);
@@ -226,7 +233,9 @@ export class HubLink extends EventEmitter<HubLinkEvents> {
   #receive(channel: ChannelToSeat, payload: Buffer): void {
     if (channel === 'to-seat') this.#exchange.take('hub', payload);
     else if (channel === 'receipt') this.#settle(unpack(seatMessageSchemas.receipt, payload)?.header);
-    else {
+    else if (channel === 'frame-size') {
+      this.#wantsSmallFrames = unpack(seatMessageSchemas['frame-size'], payload)?.header.small ?? false;
+    } else {
       const told = unpack(seatMessageSchemas.assignment, payload)?.header;
       if (told) this.#changeOrders(() => this.#orders.hear(told));
     }

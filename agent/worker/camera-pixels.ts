@@ -11,6 +11,8 @@ const CROP_SECONDS = { good: 1, poor: 0.3 };
 
 // Every picture is new, so libvips's cache would only hold camera pixels, and memory, for longer.
 sharp.cache(false);
+// With MALLOC_ARENA_MAX set it would split each picture over all cores, which costs more than it saves.
+sharp.concurrency(1);
 
 export function plainJpegOf({ width, height, rgb }: Picture, longSide = LONG_SIDE_PIXELS): Promise<Buffer> {
   return sharp(rgb, { raw: { width, height, channels: 3 } })

@@ -31,6 +31,11 @@ export class CardWatch {
     return { type: 'card-sight', advice: this.#latest.view.state, plainJpeg: await plainJpegOf(frame) };
   }
 
+  /** Whether the frame just seen is the one that is being read. */
+  holds({ t }: RawFrame): boolean {
+    return this.#latest?.t === t;
+  }
+
   /** The card that was last read, seen square on. */
   async picture(): Promise<Buffer | null> {
     const card = this.#lastRead?.picture();

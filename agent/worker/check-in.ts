@@ -67,6 +67,7 @@ export async function checkIn(input: Input, currentTask: () => Task, send: SendR
       await send({ type: 'camera-lost', t: liveClock(), flags: [] });
     } else if (sight.type === 'frame' && isOfCheckIn(task)) await send(await see(sight.frame, task));
     else await send({ type: 'waiting' });
+    if (sight.type === 'frame' && !cards?.holds(sight.frame)) sight.frame.giveBack?.();
   }
 }
 

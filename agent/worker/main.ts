@@ -1,6 +1,6 @@
 import { UserError } from '../../protocol/user-error.ts';
 import { readOneFrame } from './input.ts';
-import type { Job, SendReport, Task } from './messages.ts';
+import type { Job, Orders, SendReport } from './messages.ts';
 
 /** An ordinary exit would wait for a read that is stuck on a dead camera. */
 function dieWithParent(): void {
@@ -9,9 +9,9 @@ function dieWithParent(): void {
 
 const send: SendReport = (report) => new Promise((sent) => process.send?.(report, () => sent()));
 
-async function work(job: Job, orders: { task: Task }): Promise<void> {
+async function work(job: Job, orders: Orders): Promise<void> {
   try {
-    if (job.type === 'watch') await (await import('./watch.ts')).watch(job, () => orders.task, send);
+    if (job.type === 'watch') await (await import('./watch.ts')).watch(job, orders, send);
     else if (job.type === 'check') await readOneFrame(job.input);
     else await (await import('./check-in.ts')).checkIn(job.input, () => orders.task, send);
     process.exit(0);
@@ -23,10 +23,10 @@ async function work(job: Job, orders: { task: Task }): Promise<void> {
 }
 
 function takeOrders(): void {
-  const orders: { task: Task } = { task: { type: 'monitor', seatingGuide: false } };
-  process.on('message', (message: Job | Task) => {
+  const orders: Orders = { task: { type: 'monitor', seatingGuide: false }, smallFrames: false };
+  process.on('message', (message: Job | Partial<Orders>) => {
     if ('input' in message) void work(message, orders);
-    else orders.task = message;
+    else Object.assign(orders, message);
   });
 }
 

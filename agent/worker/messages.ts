@@ -34,6 +34,8 @@ export interface WatchJob {
   /** What an earlier worker learnt of this candidate. */
   readonly baseline: Baseline | undefined;
   readonly plan?: ProviderPlan;
+  /** Frames a second for the hub. Without it none are made. */
+  readonly liveFps?: number;
 }
 
 /** A worker's first message, and its purpose for life. `check` reads one frame and ends. */
@@ -54,6 +56,12 @@ export type Task =
   | { readonly type: 'sample'; readonly run: number; readonly dot: number | null }
   | { readonly type: 'score'; readonly keepPoor: boolean };
 
+/** What the agent has last said. Each later message to a worker is a part of this. */
+export interface Orders {
+  readonly task: Task;
+  readonly smallFrames: boolean;
+}
+
 /** For the seat's own kiosk. */
 export interface SeatingGuide {
   readonly advice: SeatingAdvice;
@@ -66,6 +74,8 @@ export interface FrameReport {
   readonly t: number;
   readonly flags: readonly Flag[];
   readonly live: HiddenJpeg;
+  /** `live` as the hub wants it, when one is due. */
+  readonly forHub?: HiddenJpeg;
   /** Null when the frame went to a calibration or a pause, and so was not judged. */
   readonly recorded: MarkedJpeg | null;
   /** The picture's mean grey level, 0 to 255. */

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../../protocol/user-error.ts';
 import type { RawFrame } from '../../vision/frame.ts';
 import type { FrameSource } from '../capture/frame-source.ts';
+import type { Lent } from '../capture/pixel-pool.ts';
 
 const TICK_SECONDS = 0.5;
 /** Longer than a busy machine or a looping video holds a frame back. */
@@ -9,7 +10,7 @@ const SILENT_SECONDS = 3;
 const REOPEN_SECONDS = 1;
 
 export type Sight =
-  | { readonly type: 'frame'; readonly frame: RawFrame; readonly dropped: number }
+  | { readonly type: 'frame'; readonly frame: RawFrame & Lent; readonly dropped: number }
   | { readonly type: 'waiting' }
   /** `problem` is set on the sight that brings the news. */
   | { readonly type: 'lost'; readonly problem?: string };

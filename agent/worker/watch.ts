@@ -4,14 +4,15 @@ import type { Baseline } from '../../vision/gaze/baseline.ts';
 import { calibrate } from '../../vision/gaze/calibration.ts';
 import type { GazeSample } from '../../vision/gaze/sample.ts';
 import type { Point } from '../../vision/geometry.ts';
-import { withoutRgba } from '../../vision/hiding/hidden-frame.ts';
+import { type HiddenFrame, withoutRgba } from '../../vision/hiding/hidden-frame.ts';
 import { EMPTY_SCENE, sceneOf } from '../../vision/hiding/scene.ts';
 import { Pipeline } from '../../vision/pipeline.ts';
 import { liveClock } from '../capture/live.ts';
 import { dotAt } from '../kiosk/dots.ts';
 import { CameraPixels } from './camera-pixels.ts';
+import { FeedFrames } from './feed-frames.ts';
 import { openInput } from './input.ts';
-import type { FrameReport, SendReport, Task, WatchJob } from './messages.ts';
+import type { FrameReport, Orders, SendReport, Task, WatchJob } from './messages.ts';
 import { brightnessOf, seatingGuide } from './seating-guide.ts';
 import { keepSight } from './sight.ts';
 
@@ -23,16 +24,17 @@ interface Run {
   dot?: number;
 }
 
-type Findings = Omit<FrameReport, 'type' | 't' | 'dropped' | 'light'>;
+type Findings = Omit<FrameReport, 'type' | 't' | 'dropped' | 'light' | 'live'> & { readonly live: HiddenFrame };
 
 /** Runs the pipeline on the seat's input for good. Every turn of its loop reports, so silence means a hang. */
-export async function watch(job: WatchJob, currentTask: () => Task, send: SendReport): Promise<void> {
+export async function watch(job: WatchJob, orders: Orders, send: SendReport): Promise<void> {
   useProviders(job.plan ?? {}, (reason) => void send({ type: 'fell-back', provider: providersInUse(), reason }));
   const pipeline = await Pipeline.create({ rules: job.rules, screen: job.screen });
   if (job.baseline) pipeline.useBaseline(job.baseline);
   await send({ type: 'loaded', provider: providersInUse() });
   let scene = EMPTY_SCENE;
   const pixels = new CameraPixels(job.crops);
+  const feed = job.liveFps === undefined ? undefined : new FeedFrames(job.liveFps);
   let run: Run | undefined;
   const shownDot = (): Point | null => (run?.dot === undefined ? null : dotAt(run.dot));
   let reported: Baseline | undefined = job.baseline;
@@ -59,7 +61,7 @@ export async function watch(job: WatchJob, currentTask: () => Task, send: SendRe
     return {
       // Nothing is judged during the dots, so no flag may run on through them.
       flags: pipeline.finish(frame.t),
-      live: withoutRgba(live),
+      live,
       recorded: null,
       cameraFault: observation.fault !== null,
       sampledDot: dot ?? undefined,
@@ -70,7 +72,7 @@ export async function watch(job: WatchJob, currentTask: () => Task, send: SendRe
   async function pause(frame: RawFrame): Promise<Findings> {
     const { observation, live } = await pipeline.sample(frame);
     const [cameraFault, faceFound] = [observation.fault !== null, observation.face !== null];
-    return { flags: pipeline.finish(frame.t), live: withoutRgba(live), recorded: null, cameraFault, faceFound };
+    return { flags: pipeline.finish(frame.t), live, recorded: null, cameraFault, faceFound };
   }
 
   function look(frame: RawFrame, task: Task): Promise<Findings> {
@@ -85,7 +87,7 @@ export async function watch(job: WatchJob, currentTask: () => Task, send: SendRe
     scene = sceneOf(observation, { neutral, gaze: pipeline.grade === 'head-pose' ? null : gaze, stills: false }, scene);
     return {
       flags,
-      live: withoutRgba(live),
+      live,
       recorded: { ...withoutRgba(recorded), marker: scene.gaze },
       cameraFault: observation.fault !== null,
       guide: guided ? await seatingGuide(frame, observation) : undefined,
@@ -95,14 +97,17 @@ export async function watch(job: WatchJob, currentTask: () => Task, send: SendRe
 
   let scored: Task | undefined;
   for await (const sight of keepSight(() => openInput(job.input, () => ({ dot: shownDot() })))) {
-    const task = currentTask();
+    const { task } = orders;
     if (task.type === 'score' && task !== scored) await score(run?.samples ?? new Map(), task.keepPoor);
     scored = task;
     if (task.type !== 'sample') run = undefined;
 
     if (sight.type === 'frame') {
       const { frame, dropped } = sight;
-      await send({ type: 'frame', t: frame.t, dropped, light: brightnessOf(frame), ...(await look(frame, task)) });
+      const { live, ...findings } = await look(frame, task);
+      const pictures = { live: withoutRgba(live), forHub: await feed?.of(live, orders.smallFrames) };
+      await send({ type: 'frame', t: frame.t, dropped, light: brightnessOf(frame), ...findings, ...pictures });
+      frame.giveBack?.();
       await reportLearning();
     } else if (sight.type === 'lost') {
       if (sight.problem) await send({ type: 'problem', message: sight.problem });

@@ -12,8 +12,8 @@ export interface HiddenJpeg {
   /** How this frame was really drawn, which is `avatar` whenever `mask` or `blur` was in doubt. */
   readonly mode: HidingMode;
   readonly t: number;
-  readonly width: typeof HIDDEN_WIDTH;
-  readonly height: typeof HIDDEN_HEIGHT;
+  readonly width: number;
+  readonly height: number;
   readonly jpeg: Buffer;
 }
 

@@ -22,9 +22,19 @@ it('gives back every whole picture, wherever the stream is split or cut', async 
         stream.subarray(n * size, (n + 1) * size),
       );
       const found = [];
-      for await (const each of splitPpm(chunks)) found.push(each);
+      for await (const { giveBack: _, ...each } of splitPpm(chunks)) found.push(each);
       expect(found).toEqual(cut ? pictures.slice(0, -1) : pictures);
     },
   );
   await fc.assert(splitting, { seed: 1, numRuns: 60 });
+});
+
+it('writes over a picture only once it has been given back, and then once', async () => {
+  const greys = [1, 2, 3, 4].map((grey) => Buffer.from(`P6\n1 1\n255\n${String.fromCharCode(grey).repeat(3)}`));
+  const found = [];
+  for await (const { rgb, giveBack } of splitPpm(greys)) {
+    if (rgb[0] === 2) for (const _ of ['once', 'again']) giveBack?.();
+    found.push(rgb);
+  }
+  expect(found.map(([grey]) => grey)).toEqual([1, 3, 3, 4]);
 });
