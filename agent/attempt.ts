@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { CalibrationGrade } from '../protocol/calibration.ts';
+import { cameraStartSeconds } from '../protocol/exam.ts';
 import type { KioskView } from '../protocol/kiosk.ts';
 import type { Assignment, SeatStatus } from '../protocol/seat-messages.ts';
 import type { Baseline } from '../vision/gaze/baseline.ts';
@@ -7,6 +8,7 @@ import type { ScreenSize } from '../vision/gaze/screen.ts';
 import { liveClock } from './capture/live.ts';
 import type { ClipSender } from './clips/clip-sender.ts';
 import type { Input } from './config.ts';
+import { FlagGate } from './exam/flag-gate.ts';
 import { FlagRecorder, type Moment } from './flag-recorder.ts';
 import type { Inference } from './inference/inference.ts';
 import { advance, type Flow, type FlowEvent, IN_PERSON_FLOW, NEW_FLOW } from './kiosk/flow.ts';
@@ -30,7 +32,7 @@ export interface Seat {
   readonly inference?: Inference;
   readonly screen: ScreenSize;
   readonly liveFps: number;
-  readonly link: Pick<HubLink, 'sendFrame' | 'sendFlag'>;
+  readonly link: Pick<HubLink, 'sendFrame' | 'sendFlag' | 'wantsSmallFrames'>;
   readonly clips: ClipSender;
   readonly rechecks: Pick<Rechecks, 'send'>;
   log(line: string): void;
@@ -52,6 +54,7 @@ export class Attempt {
   readonly meter = new CameraMeter();
   readonly #seat: Seat;
   readonly #recorder: FlagRecorder;
+  readonly #gate = new FlagGate();
   /** The hub may ask about one twice. */
   readonly #flagsByHand = new Set<string>();
   #assignment: Assignment;
@@ -65,6 +68,7 @@ export class Attempt {
   #lastProblem = '';
   #paused = false;
   #returningUntil = 0;
+  #startingUntil = 0;
 
   constructor(assignment: Assignment, seat: Seat) {
     this.id = assignment.attempt;
@@ -81,6 +85,11 @@ export class Attempt {
 
   get step(): Flow['step'] {
     return this.#flow.step;
+  }
+
+  /** The camera has just been switched on, and has neither shown anything nor failed. */
+  get isStarting(): boolean {
+    return liveClock() < this.#startingUntil;
   }
 
   /** From the end of a pause until the re-check has been sent. Its answer holds nobody up. */
@@ -115,6 +124,11 @@ export class Attempt {
     this.#returningUntil = paused ? 0 : liveClock() + RETURN_SECONDS;
     this.#plan &&= new RecheckPlan(Math.random);
     this.advance({ type: paused ? 'paused' : 'tick' });
+  }
+
+  /** Until their exam begins, behaviour raises no flag. The camera is watched, and identity re-checked, all the same. */
+  setWaiting(waiting: boolean): void {
+    this.#gate.setWaiting(waiting, liveClock());
   }
 
   /** The calibration is kept. No clip mixes frames from under the old rules and the new. */
@@ -154,14 +168,17 @@ export class Attempt {
   }
 
   #supervise(): Supervisor {
-    const { input, inference, screen, log } = this.#seat;
+    const { input, inference, screen, liveFps, link, log } = this.#seat;
     const [{ rules }, crops] = [this.#assignment, this.#plan !== undefined];
+    this.#startingUntil = liveClock() + cameraStartSeconds;
     return new Supervisor({
       inference,
-      job: () => ({ type: 'watch', input, screen, rules, crops, baseline: this.#learnt?.baseline }),
+      job: () => ({ type: 'watch', input, screen, liveFps, rules, crops, baseline: this.#learnt?.baseline }),
+      wantsSmallFrames: () => link.wantsSmallFrames,
       onReport: (report) => this.#take(report),
       onLoss: (explanation) => {
         log(explanation);
+        this.#startingUntil = 0;
         this.#loseSight();
       },
     });
@@ -169,6 +186,7 @@ export class Attempt {
 
   #loseSight(): void {
     this.#latest = undefined;
+    this.#gate.forget();
     void this.#recorder.breakOff();
     this.advance({ type: 'sight-lost' });
   }
@@ -199,8 +217,10 @@ export class Attempt {
     }
   }
 
-  #record(moment: Moment & Glimpse): void {
+  #record(seen: Moment & Glimpse): void {
     const { rules, clipKey } = this.#assignment;
+    const moment = { ...seen, flags: this.#gate.step(seen.t, seen.flags) };
+    this.#startingUntil = 0;
     this.#recorder.record(moment, { mode: rules.hiding, clipKey });
     if (!this.#paused) for (const recheck of this.#plan?.step(moment) ?? []) this.#recheck(recheck);
   }
@@ -214,7 +234,8 @@ export class Attempt {
 
   #takeFrame(report: FrameReport): void {
     const { t, live, recorded, cameraFault, dropped, sampledDot, guide } = report;
-    const state = cameraFault ? 'camera-fault' : recorded || this.#flow.step !== 'dots' ? 'monitoring' : 'calibrating';
+    const isPreparing = this.#gate.isWaiting || (!recorded && this.#flow.step === 'dots');
+    const state = cameraFault ? 'camera-fault' : isPreparing ? 'calibrating' : 'monitoring';
     this.#latest = { at: liveClock(), state, guide };
     this.#lastProblem = '';
     this.#seat.countFrame(dropped);
@@ -222,7 +243,7 @@ export class Attempt {
     const slot = Math.floor(t * this.#seat.liveFps);
     if (slot !== this.#sent?.slot) {
       this.#sent = { slot, jpeg: live.jpeg };
-      this.#seat.link.sendFrame(live);
+      this.#seat.link.sendFrame(report.forHub ?? live);
     }
     this.advance(sampledDot === undefined ? { type: 'tick' } : { type: 'sampled', dot: sampledDot });
   }

@@ -1,15 +1,12 @@
 import { join } from 'node:path';
 import type { BarView, KioskAction, KioskView, Language } from '../protocol/kiosk.ts';
 import { Attempt, type Seat } from './attempt.ts';
-import { liveClock } from './capture/live.ts';
 import { FrontDesk } from './checkin/front-desk.ts';
 import { ExamDesk } from './exam/exam-desk.ts';
+import { Farewell } from './exam/farewell.ts';
 import type { HubLink } from './link/hub-link.ts';
 import type { CameraMeter } from './readiness/camera-meter.ts';
 import type { Rechecks } from './rechecks/rechecks.ts';
-
-/** Long enough to read that the exam is over, and short enough that the next candidate does not find it. */
-const FAREWELL_SECONDS = 20;
 
 export type OccupiedSeat = Seat & {
   readonly link: HubLink;
@@ -25,7 +22,7 @@ export class Occupancy {
   #seated: { attempt: Attempt; exam: ExamDesk } | undefined;
   #desk: FrontDesk | undefined;
   #language: Language;
-  #farewellUntil: number | undefined;
+  #farewell: Farewell | undefined;
   #leaving: Promise<unknown> = Promise.resolve();
   /** Whether an empty seat is known to be so, and is not just one that has started, or is stopping. */
   #vacated = false;
@@ -45,7 +42,7 @@ export class Occupancy {
   }
 
   get showsFarewell(): boolean {
-    return this.#farewellUntil !== undefined;
+    return this.#farewell !== undefined;
   }
 
   /** Undefined while the camera is off. */
@@ -54,8 +51,7 @@ export class Occupancy {
   }
 
   get view(): KioskView {
-    if (this.#farewellUntil !== undefined) return { step: 'finished' };
-    return this.attempt?.view ?? this.#desk?.view ?? { step: 'vacant' };
+    return this.#farewell?.view ?? this.attempt?.view ?? this.#desk?.view ?? { step: 'vacant' };
   }
 
   get bar(): BarView {
@@ -68,7 +64,7 @@ export class Occupancy {
   act(action: KioskAction): boolean {
     if (this.#seated) return this.#actSeated(action, this.#seated);
     if (action.type === 'language') this.#language = action.language;
-    else if (this.#farewellUntil === undefined) return this.#desk?.act(action) ?? false;
+    else if (!this.#farewell) return this.#desk?.act(action) ?? false;
     else if (action.type === 'continue') this.#reset();
     else return false;
     return true;
@@ -87,7 +83,8 @@ export class Occupancy {
       this.#release();
       seated?.exam.forget();
       this.#vacated ||= seated !== undefined;
-      if (assignment ? seated || this.#farewellUntil : seated && !this.#farewellUntil) this.#reset();
+      if (assignment && (seated || this.#farewell)) this.#reset();
+      else if (seated && !this.#farewell) this.#seeOff(seated.attempt, seated.exam);
       this.#desk = vacancy ? new FrontDesk(vacancy, this.#seat, () => this.#reset()) : undefined;
       if (!assignment) return;
       const attempt = new Attempt(assignment, this.#seat);
@@ -101,7 +98,7 @@ export class Occupancy {
     this.#seated?.exam.follow();
     this.attempt?.advance({ type: 'tick' });
     this.#desk?.tick();
-    if (liveClock() >= (this.#farewellUntil ?? Infinity)) this.#reset();
+    if (this.#farewell?.isOver) this.#reset();
   }
 
   /** For a stopping agent: the attempt goes on at the next start. Resolves when the last clip is in the outbox. */
@@ -113,11 +110,18 @@ export class Occupancy {
 
   #actSeated(action: KioskAction, { attempt, exam }: { attempt: Attempt; exam: ExamDesk }): boolean {
     if (action.type === 'finish' && action.attempt === attempt.id) {
-      [this.#language, this.#farewellUntil] = [exam.language, liveClock() + FAREWELL_SECONDS];
+      [this.#language, this.#farewell] = [exam.language, Farewell.finished()];
     }
     const taken = exam.act(action);
     if (taken && action.type === 'withdraw') this.#seat.rechecks.forget(attempt.id);
     return taken || attempt.advance(action);
+  }
+
+  /** Staff have moved or ended the attempt. Its candidate is told which, if they have the kiosk or the exam open. */
+  #seeOff({ id }: Attempt, { language, view }: ExamDesk): void {
+    const { link, changed, isPageOpen } = this.#seat;
+    if (!view.entered && !isPageOpen()) this.#reset();
+    else [this.#language, this.#farewell] = [language, Farewell.explained(link, id, changed)];
   }
 
   #release(): void {
@@ -128,6 +132,6 @@ export class Occupancy {
 
   /** Leaves nothing of the last candidate on the screen. */
   #reset(): void {
-    [this.#language, this.#farewellUntil] = [this.#seat.language, undefined];
+    [this.#language, this.#farewell] = [this.#seat.language, undefined];
   }
 }

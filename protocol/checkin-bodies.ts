@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { cardReading } from './card-reading.ts';
 
-export const cropsAtMost = 5;
+const cropsAtMost = 5;
 /** As many as the hub's matcher weighs. The seat sends the latest each time, so the hub need keep none. */
 export const readingsAtMost = 16;
-export const typedLengthAtMost = 64;
+const typedLengthAtMost = 64;
 /** In base64. Several times a crop or a card. */
 const pictureLengthAtMost = 400_000;
 

@@ -38,12 +38,27 @@ export type ExamPlan = z.infer<typeof examPlanSchema>;
 
 export const maxMessageLength = 500;
 
-export const examMessageSchema = z.object({
-  id: z.uuid(),
-  at: secondsSince1970,
-  text: z.string().max(maxMessageLength),
-  to: z.enum(['room', 'candidate']),
-});
+/** Longer than a seat takes to start its camera. Until then neither the bar nor the room map raises an alarm. */
+export const cameraStartSeconds = 20;
+
+/** Enough to calibrate twice and read the ready screen. Not opening the exam holds off the flags no longer. */
+export const graceMinutes = 5;
+
+/**
+ * When an exam counts as begun though its candidate has not opened it. Without an address it is started in some way
+ * that the seat cannot see, so there is no opening to wait for.
+ */
+export function latestBeginning({ startsAt, site }: Pick<ExamPlan, 'startsAt' | 'site'>, admittedAt: number): number {
+  return site ? Math.max(startsAt ?? 0, admittedAt) + 60 * graceMinutes : (startsAt ?? 0);
+}
+
+const addressed = z.object({ id: z.uuid(), at: secondsSince1970, to: z.enum(['room', 'candidate']) });
+
+/** Staff's own words, or minutes that they have given or taken back, which the kiosk words in its language. */
+export const examMessageSchema = z.union([
+  addressed.extend({ text: z.string().max(maxMessageLength) }),
+  addressed.extend({ minutes: z.int() }),
+]);
 export type ExamMessage = z.infer<typeof examMessageSchema>;
 
 /**
@@ -59,6 +74,8 @@ export const examStandingSchema = examPlanSchema.omit({ room: true, endsAt: true
    * `since` in a pause of the room, and runs on in a break.
    */
   pause: z.object({ kind: z.enum(['break', 'room']), since: secondsSince1970 }).nullable(),
+  /** Behaviour is flagged from then, or from when they open the exam. 0 once they have, at any seat. */
+  beginsBy: secondsSince1970,
   /** Null when there is none, and until the sitting starts. */
   quizPassword: z.string().max(200).nullable(),
   /** The latest, oldest first. */
@@ -67,8 +84,22 @@ export const examStandingSchema = examPlanSchema.omit({ room: true, endsAt: true
 });
 export type ExamStanding = z.infer<typeof examStandingSchema>;
 
-/** What a seat tells the hub of the exam. Both go through the outbox, and `at` is on the seat's clock. */
+/** Why someone's attempt has left their seat. They have `finished` it themselves, and staff have `ended` it. */
+const partingSchema = z.union([
+  z.object({ why: z.enum(['finished', 'ended', 'unknown']) }),
+  z.object({ why: z.literal('moved'), seat: z.string().max(32) }),
+]);
+export type Parting = z.infer<typeof partingSchema>;
+
+/** Between a seat and the hub. Those with an `at`, which is on the seat's clock, go through the outbox. */
 export const examRequests = {
+  /** The candidate has reached the exam's site. */
+  'begin-exam': { request: z.object({ attempt: z.uuid(), at: secondsSince1970 }), answer: z.object({}) },
+  /** Null when there is nobody left to tell. */
+  'explain-parting': {
+    request: z.object({ attempt: z.uuid() }),
+    answer: z.object({ parting: partingSchema.nullable() }),
+  },
   'raise-hand': {
     request: z.object({ id: z.uuid(), attempt: z.uuid(), raised: z.boolean(), at: secondsSince1970 }),
     answer: z.object({}),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { CalibrationGrade } from './calibration.ts';
 import { consentSchema, type IdentityWatch, type Liveness, livenessSchema } from './checkin.ts';
-import type { ExamMessage, Material } from './exam.ts';
+import type { ExamMessage, Material, Parting } from './exam.ts';
 
 export const languageSchema = z.enum(['en', 'fr']);
 export type Language = z.infer<typeof languageSchema>;
@@ -83,7 +83,9 @@ export type CheckInView =
 /** The step that the kiosk page shows. Pictures are base64 JPEG, and null while there is no fresh one. */
 export type KioskView =
   | { readonly step: 'vacant' }
-  | { readonly step: 'finished' }
+  /** While the seat asks the hub why the attempt has gone. */
+  | { readonly step: 'leaving' }
+  | ({ readonly step: 'farewell' } & Parting)
   | CheckInView
   | {
       readonly step: 'seating';
@@ -109,7 +111,10 @@ export type KioskView =
 export interface ExamView {
   readonly attempt: string;
   readonly title: string;
-  readonly monitoring: boolean;
+  /** `waiting` is with the camera on, before their exam has begun. */
+  readonly monitoring: 'starting' | 'waiting' | 'on' | 'off';
+  /** Whether what they do is flagged yet. */
+  readonly hasBegun: boolean;
   readonly identity: IdentityWatch;
   readonly hubAway: boolean;
   /** What covers the screen. `recheck` lasts from the end of a pause until the face has been seen. */
@@ -167,6 +172,8 @@ export const kioskActionSchema = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('skip-calibration') }),
   z.strictObject({ type: z.literal('language'), language: languageSchema }),
   z.strictObject({ type: z.literal('open-exam') }),
+  /** The browser has a site open, however it got there. */
+  z.strictObject({ type: z.literal('site-seen') }),
   z.strictObject({ type: z.literal('site-down') }),
   z.strictObject({ type: z.literal('hand'), raised: z.boolean() }),
   z.strictObject({ type: z.literal('read'), message: z.uuid() }),

@@ -162,7 +162,7 @@ export interface RosterPreview {
   kept: number;
   missing: number;
   /** The first of those whom the centre knows under another name, which would change in every sitting and case. */
-  renamings: readonly { studentId: string; was: string; name: string }[];
+  renamings: readonly { row: number; studentId: string; was: string; name: string }[];
   renamingCount: number;
 }
 
@@ -208,7 +208,9 @@ export interface TrainingSummary {
 }
 
 export interface CohortView {
-  survey: CohortSurvey;
+  /** The last that has finished. In a large database the next takes minutes. */
+  survey: CohortSurvey | null;
+  isSurveying: boolean;
   inUse: { embedder: string | null; head: boolean; classifier: string | null };
   job: CohortJob | null;
   /** The last that was started from the console. */

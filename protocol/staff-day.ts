@@ -48,7 +48,10 @@ export const lastingKinds = ['break', 'pause', 'outage', 'hand', 'proctor-messag
 export type LogKind =
   | (typeof lastingKinds)[number]
   | 'message'
+  | 'exam-begun'
   | 'extra-time'
+  /** A change to the extra time on the roster, while they sit. The roster holds the total. */
+  | 'time-arranged'
   | 'incident'
   | 'time-lost'
   | 'move'
@@ -194,7 +197,9 @@ const logTitles: Record<LogKind, string> = {
   'proctor-message': 'From a proctor',
   'no-show': 'No-show',
   message: 'Message',
+  'exam-begun': 'Opened the exam',
   'extra-time': 'Extra time',
+  'time-arranged': 'Arranged time changed',
   incident: 'Incident',
   'time-lost': 'Time lost',
   move: 'Seat move',

@@ -9,7 +9,7 @@ import { stepOf } from './dossier.ts';
 import { admitOffline, CodeLock } from './offline-admission.ts';
 import { needsId, viewOf } from './views.ts';
 
-type DeskSeat = CheckInSeat & { readonly link: Pick<HubLink, 'amendAssignment'> };
+type DeskSeat = CheckInSeat & { readonly link: Pick<HubLink, 'amendAssignment' | 'hubTime'> };
 
 /** A box that is open for check-in. It shows the notice, and takes one candidate after another until one is seated. */
 export class FrontDesk {

@@ -41,7 +41,7 @@ export class CodeLock {
 
 /** Starts the attempt on the seat's own word, and leaves the proof in the outbox for the hub to check. */
 export function admitOffline(
-  link: Pick<HubLink, 'amendAssignment'>,
+  link: Pick<HubLink, 'amendAssignment' | 'hubTime'>,
   { sitting, title, plan, rules, clipKey }: OpenSeat,
   { id, dossier }: Pick<CheckIn, 'id' | 'dossier'>,
   { code, studentId, wrongCodes }: { code: string; studentId?: string; wrongCodes: number },
@@ -56,8 +56,9 @@ export function admitOffline(
   const claim =
     studentId === undefined && dossier.claim ? dossier.claim : ({ kind: 'typed', id: studentId ?? '' } as const);
   const identity = !agreed ? 'in-person' : crops.length > 0 ? 'rechecked' : 'unchecked';
+  const exam = standingOf(title, plan, link.hubTime);
   return link.amendAssignment(
-    { attempt: id, rules: agreed ? rules : inPersonRules(rules), clipKey, identity, exam: standingOf(title, plan) },
+    { attempt: id, rules: agreed ? rules : inPersonRules(rules), clipKey, identity, exam },
     'admit-offline',
     { checkIn: id, sitting, at: liveClock(), consent, liveness, wrongCodes },
     writeBody('admit-offline', { code, claim, crops, card }),

@@ -13,11 +13,11 @@ import { standingOf, timesOf } from './standing.ts';
 const STRANDED_SECONDS = 30;
 
 export interface ExamSeat {
-  readonly link: Pick<HubLink, 'amendAssignment' | 'connected' | 'hubTime'>;
+  readonly link: Pick<HubLink, 'amendAssignment' | 'submit' | 'connected' | 'hubTime'>;
   readonly bookmarkFile: string;
 }
 
-type Watched = Pick<Attempt, 'status' | 'step' | 'isReturning' | 'setPaused'>;
+type Watched = Pick<Attempt, 'status' | 'step' | 'isStarting' | 'isReturning' | 'setPaused' | 'setWaiting'>;
 
 /** A seated candidate's exam: what their bar shows, and what its buttons do. */
 export class ExamDesk {
@@ -52,11 +52,12 @@ export class ExamDesk {
     const times = timesOf(this.#standing, link.hubTime);
     const cover = this.#pause?.kind ?? (this.#attempt.isReturning ? 'recheck' : null);
     const isOpen = times.secondsToStart === 0 && !cover;
-    const { state } = this.#attempt.status;
+    const hasBegun = this.#hasBegun;
     return {
       ...{ attempt, title, identity, materials, paperAllowed: rules.paperAllowed, messages, handRaised, cover },
       ...times,
-      monitoring: state === 'monitoring' || state === 'calibrating',
+      monitoring: this.#monitoring,
+      hasBegun,
       hubAway: !link.connected,
       canResume: this.#pause !== null && liveClock() - this.#hubSeenAt >= STRANDED_SECONDS,
       canCalibrate: this.#attempt.step === 'seating',
@@ -65,7 +66,8 @@ export class ExamDesk {
       entered: this.#bookmark.entered,
       openedAt: this.#openedAt,
       siteDown: this.#siteDown,
-      quizPassword: isOpen ? quizPassword : null,
+      // With it they could sit the exam on a device of their own, so it waits until that would be flagged.
+      quizPassword: isOpen && hasBegun ? quizPassword : null,
       unread: messages.length - 1 - messages.findIndex(({ id }) => id === this.#bookmark.read),
     };
   }
@@ -74,6 +76,7 @@ export class ExamDesk {
   follow(assignment: Assignment = this.#assignment): void {
     this.#assignment = assignment;
     if (this.#seat.link.connected) [this.#hubSeenAt, this.#resumed] = [liveClock(), false];
+    this.#attempt.setWaiting(!this.#hasBegun);
     this.#attempt.setPaused(this.#pause !== null);
   }
 
@@ -89,7 +92,10 @@ export class ExamDesk {
       case 'open-exam':
         if (!this.view.canOpen) return false;
         [this.#openedAt, this.#siteDown] = [liveClock(), false];
-        this.#mark({ entered: true });
+        this.#enter();
+        return true;
+      case 'site-seen':
+        this.#enter();
         return true;
       case 'site-down':
         this.#siteDown = true;
@@ -136,6 +142,24 @@ export class ExamDesk {
 
   get #pause(): ExamStanding['pause'] {
     return this.#resumed ? null : this.#standing.pause;
+  }
+
+  get #hasBegun(): boolean {
+    return this.#bookmark.entered || this.#seat.link.hubTime >= this.#standing.beginsBy;
+  }
+
+  get #monitoring(): ExamView['monitoring'] {
+    const { status, isStarting } = this.#attempt;
+    if (status.state === 'starting' || status.state === 'camera-fault') return isStarting ? 'starting' : 'off';
+    return this.#hasBegun ? 'on' : 'waiting';
+  }
+
+  /** The hub is told, so that a move to another seat does not start the wait again. */
+  #enter(): void {
+    if (this.#bookmark.entered) return;
+    this.#mark({ entered: true });
+    this.follow();
+    void this.#seat.link.submit('begin-exam', { attempt: this.#assignment.attempt, at: liveClock() });
   }
 
   #mark(changes: Partial<Bookmark>): void {

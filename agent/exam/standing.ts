@@ -1,10 +1,13 @@
-import type { ExamPlan, ExamStanding } from '../../protocol/exam.ts';
+import { type ExamPlan, type ExamStanding, latestBeginning } from '../../protocol/exam.ts';
 import type { ExamView } from '../../protocol/kiosk.ts';
 
 /** For an attempt of which the hub has said nothing but the sitting's plan, or not even that. */
-export function standingOf(title: string, plan?: ExamPlan): ExamStanding {
+export function standingOf(title: string, plan?: ExamPlan, admittedAt = 0): ExamStanding {
   const { startsAt = null, endsAt = null, site = null, materials = [] } = plan ?? {};
-  return { title, startsAt, endsAt, site, materials, pause: null, quizPassword: null, messages: [], handRaised: false };
+  return {
+    ...{ title, startsAt, endsAt, site, materials, beginsBy: latestBeginning({ startsAt, site }, admittedAt) },
+    ...{ pause: null, quizPassword: null, messages: [], handRaised: false },
+  };
 }
 
 /** `now` is on the hub's clock. Before the start the whole of the exam's time is left. */

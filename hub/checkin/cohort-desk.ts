@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { CohortJob, CohortSurvey, CohortView } from '../../protocol/staff-checkin.ts';
 import { UserError } from '../../protocol/user-error.ts';
 import { theHub } from '../audit/events.ts';
@@ -15,6 +16,8 @@ import { setAsideDeclined, setAsideKind } from './photos-on-file.ts';
 
 /** As many as anyone will read on a page. `invigil cohort` prints them all. */
 const listedAtMost = 200;
+/** A small database is surveyed by then, and a large one must not hold up its page. */
+const surveyWaitMs = 500;
 
 /** The centre's face database, for the console. Imports and training go on in the background, one at a time. */
 export class CohortDesk {
@@ -24,7 +27,8 @@ export class CohortDesk {
   readonly #closing = new AbortController();
   #job: CohortJob | null = null;
   #work: Promise<void> = Promise.resolve();
-  #survey: { revision: string; done: Promise<CohortSurvey> } | undefined;
+  #surveyed: { revision: string; survey: CohortSurvey } | undefined;
+  #surveying: Promise<void> | undefined;
 
   constructor(records: Records, examiner: Examiner, onFault: (doing: string, error: unknown) => void) {
     this.#records = records;
@@ -38,14 +42,12 @@ export class CohortDesk {
     const { own, trained } = faceStore.setup();
     const [job, revision] = [this.#job && { ...this.#job }, faceStore.revision()];
     // A survey compares everyone with everyone, so it is not repeated for each photo of an import.
-    if (!this.#survey || (this.#survey.revision !== revision && !job?.running)) {
-      this.#survey = { revision, done: surveyFaces(this.#records) };
-      this.#survey.done.catch(() => {
-        this.#survey = undefined;
-      });
-    }
+    if (!this.#surveyed || (this.#surveyed.revision !== revision && !job?.running))
+      this.#surveying ??= this.#survey(revision);
+    await Promise.race([this.#surveying, sleep(surveyWaitMs, null, { ref: false })]);
     return {
-      survey: await this.#survey.done,
+      survey: this.#surveyed?.survey ?? null,
+      isSurveying: this.#surveying !== undefined,
       inUse: {
         embedder: own?.name ?? null,
         head: Boolean(trained?.metric),
@@ -140,7 +142,18 @@ export class CohortDesk {
   async close(): Promise<void> {
     this.#closing.abort();
     // Training takes minutes and stores nothing until its end, so it is not waited for.
-    await Promise.allSettled([this.#job?.kind === 'import' && this.#work, this.#survey?.done]);
+    await Promise.allSettled([this.#job?.kind === 'import' && this.#work, this.#surveying]);
+  }
+
+  #survey(revision: string): Promise<void> {
+    return surveyFaces(this.#records)
+      .then((survey) => {
+        this.#surveyed = { revision, survey };
+      })
+      .catch((error: unknown) => void (this.#closing.signal.aborted || this.#onFault('survey the faces', error)))
+      .finally(() => {
+        this.#surveying = undefined;
+      });
   }
 
   #begin(kind: CohortJob['kind'], work: (job: CohortJob) => Promise<string>): void {

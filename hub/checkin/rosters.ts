@@ -6,12 +6,15 @@ import { RosterMatcher } from '../roster/matcher.ts';
 import type { CandidateStore } from '../store/candidates.ts';
 
 /** Has no letter, so that the card matcher never takes it for a name. */
-const noName = '—';
-const isRenaming = (was: string, name: string): boolean => name !== '' && was !== name && was !== noName;
+export const noName = '—';
+export const isRenaming = (was: string, name: string): boolean => name !== '' && was !== name && was !== noName;
 
 export interface Enrolled extends Listed {
   id: string;
 }
+
+/** A candidate's row, made ahead of the transaction that stores it. */
+export type Newcomer = [id: string, studentId: string, name: string, wrappedKey: Buffer, searchable: string];
 
 /** Who may sit each sitting, and what rosters say of them. */
 export class RosterStore {
@@ -25,9 +28,12 @@ export class RosterStore {
   }
 
   /** Call it in a transaction. With `replace`, whoever is not among `people` leaves the sitting's roster. */
-  add(sitting: string, people: readonly Listed[], replace = false): RosterImport {
-    const known = new Map(this.everyone().map((person) => [idKey(person.studentId), person]));
-    const before = new Set(this.idsIn(sitting));
+  add(sitting: string, people: readonly Listed[], replace = false, newcomers?: Map<Listed, Newcomer>): RosterImport {
+    const [known, before, nowMs] = [this.byIdKey(), new Set(this.idsIn(sitting)), Date.now()];
+    const welcome = this.#database.prepare(
+      'INSERT INTO candidates (id, student_id, name, wrapped_key, searchable, seen_ms) VALUES (?, ?, ?, ?, ?, ?)',
+    );
+    const stillKnown = this.#database.prepare('UPDATE candidates SET seen_ms = ? WHERE id = ?');
     const enrol = this.#database.prepare(
       `INSERT INTO enrolments (candidate, "group", photo) VALUES (?, ?, ?) ON CONFLICT DO UPDATE
        SET "group" = coalesce(excluded."group", "group"), photo = coalesce(excluded.photo, photo)`,
@@ -39,31 +45,28 @@ export class RosterStore {
        SELECT sitting, candidate, detectors_off, extra_minutes, seat, setbacks FROM rosters WHERE candidate = ?`,
     );
     const outcome: RosterImport = { added: 0, kept: 0, removed: 0, renamed: [] };
-    for (const { studentId, name, group = null, photo = null } of people) {
+    for (const person of people) {
+      const { studentId, name, group = null, photo = null } = person;
       const was = known.get(idKey(studentId));
+      const newcomer = was ? undefined : newcomers?.get(person);
+      if (newcomer) welcome.run(newcomer, nowMs);
       const details = { studentId: was?.studentId ?? studentId, name: name || was?.name || noName };
-      const { id } = was?.name === details.name ? was : this.#candidates.save(details);
+      const id = newcomer?.[0] ?? (was?.name === details.name ? was : this.#candidates.save(details)).id;
       if (was && isRenaming(was.name, name)) outcome.renamed.push(was.studentId);
       if (was && name && name !== was.name) relist.run(id);
       if ((group && group !== was?.group) || (photo && photo !== was?.photo)) enrol.run(id, group, photo);
       if (!before.has(id)) list.run(sitting, id);
+      if (was && !before.has(id)) stillKnown.run(nowMs, id);
       outcome[before.delete(id) ? 'kept' : 'added']++;
     }
     const remove = this.#database.prepare('DELETE FROM rosters WHERE sitting = ? AND candidate = ?');
     if (replace) for (const id of before) remove.run(sitting, id);
-    const stillKnown =
-      'UPDATE candidates SET seen_ms = ? WHERE id IN (SELECT candidate FROM rosters WHERE sitting = ?)';
-    if (outcome.added > 0) this.#database.prepare(stillKnown).run(Date.now(), sitting);
     return { ...outcome, removed: replace ? before.size : 0 };
   }
 
-  /** Whose names `add` would change. */
-  renamedBy(people: readonly Listed[]): { studentId: string; was: string; name: string }[] {
-    const names = new Map(this.everyone().map(({ studentId, name }) => [idKey(studentId), name]));
-    return people.flatMap(({ studentId, name }) => {
-      const was = names.get(idKey(studentId));
-      return was && isRenaming(was, name) ? { studentId, was, name } : [];
-    });
+  /** `everyone`, by the `idKey` of their student number. */
+  byIdKey(): Map<string, Enrolled> {
+    return new Map(this.everyone().map((person) => [idKey(person.studentId), person]));
   }
 
   /** By name. */

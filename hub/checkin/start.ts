@@ -2,7 +2,8 @@ import { type Body, type bodies, readBody } from '../../protocol/checkin-bodies.
 import { checkInStaffRequests } from '../../protocol/staff-checkin.ts';
 import type { Desk } from '../api.ts';
 import { theHub } from '../audit/events.ts';
-import { announce } from '../day/parts.ts';
+import { subjectOf } from '../day/log-store.ts';
+import { announce, underWayIn } from '../day/parts.ts';
 import { isFace } from '../identity/embedding-service.ts';
 import { enrol, IMPORT_WORDS } from '../identity/enrolment.ts';
 import type { Records } from '../records.ts';
@@ -159,7 +160,7 @@ function openCheckInDesk(parts: CheckInParts, cohort: CohortDesk, seats: SeatSid
     invigilation,
     cohort,
     async addCandidates(sitting, candidates, actor = theHub) {
-      importRoster(records, actor, { sitting }, { candidates, problems: [] });
+      await importRoster(records, actor, { sitting }, { candidates, problems: [] });
       const rejections: string[] = [];
       for (const person of candidates) rejections.push(...(await filePhotos(parts, sitting, person)));
       setAsideDeclined(records);
@@ -169,7 +170,11 @@ function openCheckInDesk(parts: CheckInParts, cohort: CohortDesk, seats: SeatSid
       const { candidate, ...changes } = checked(checkInStaffRequests.accommodate, accommodating);
       if (typeof changes.seat === 'string') checkSeatName(changes.seat);
       admissions.atomically(() => {
+        const was = records.rosters.entry(sitting, candidate);
         const { detectorsOff, extraMinutes, seat } = records.rosters.arrange(sitting, candidate, changes);
+        const seated = underWayIn(records, sitting).find((attempt) => attempt.candidate === candidate);
+        const minutes = extraMinutes - was.extraMinutes;
+        if (seated && minutes !== 0) records.log.add(actor, 'time-arranged', subjectOf(seated), { minutes });
         admissions.applyAccommodations(sitting, candidate);
         const note = `Detectors off: ${detectorsOff.join(', ') || 'none'}; extra time: ${extraMinutes} min; seat: ${seat ?? 'none'}`;
         audit.record(actor, 'accommodations-set', { subject: sitting, candidate, note });

@@ -18,13 +18,13 @@ const filters = new Map<RosterFilter, (entry: Entry) => boolean>([
 ]);
 
 export function rosterView(records: Records, id: string, query: Record<string, string | undefined>): RosterView {
-  const { sittings, rosters, faceStore, log } = records;
+  const { sittings, rosters, log } = records;
   const [wanted, onFile, declined] = [
     searchable(query.search ?? ''),
-    new Set(faceStore.people()),
+    new Set(sittings.photographedIn(id)),
     new Set(rosters.declined()),
   ];
-  const sitting = summaryOf(records, sittings.get(id), onFile);
+  const sitting = summaryOf(records, sittings.get(id));
   const attempts = groupBy(sittings.attemptsIn(id), ({ candidate }) => candidate);
   const logged = groupBy(log.inSitting(id), ({ person }) => person?.id);
   const forAll = minutesOf(log.bearingOn(id), 'extra-time');

@@ -15,6 +15,8 @@ export interface Planning {
 export interface RoomDesk {
   /** The attempt, its pseudonym, time and flags go with the candidate. */
   moveSeat(from: string, to: string, actor?: string): Attempt;
+  /** Their behaviour is flagged from now on, at any seat, as when they open the exam themselves. */
+  beginExam(seat: string, actor?: string, atMs?: number): void;
   startBreak(seat: string, actor?: string): void;
   endBreak(seat: string, actor?: string): void;
   pauseRoom(sitting: string, request?: DayRequest<'pause'>, actor?: string): void;

@@ -85,7 +85,7 @@ export class SittingLog {
 
   /** The room's entries of the kinds that set someone's time and screen, and that candidate's if one is named. */
   bearingOn(sitting: string, candidate = ''): LogEntry[] {
-    const kinds = "kind IN ('pause', 'break', 'extra-time', 'message', 'hand')";
+    const kinds = "kind IN ('pause', 'break', 'exam-begun', 'extra-time', 'time-arranged', 'message', 'hand')";
     return this.#select(
       `log.sitting = ? AND ${kinds} AND coalesce(candidates.id, ?) = ?`,
       sitting,
@@ -95,7 +95,11 @@ export class SittingLog {
   }
 
   ofCandidate(candidate: string): LogEntry[] {
-    return this.#select('candidates.id = ?', candidate);
+    return this.#select(
+      '(log.candidate = ? OR log.attempt IN (SELECT id FROM attempts WHERE candidate = ?))',
+      candidate,
+      candidate,
+    );
   }
 
   /** The open entries of a kind, of all sittings unless narrowed. */

@@ -7,7 +7,7 @@ import { checkSeatName } from '../store/sittings.ts';
 import type { RoomDesk } from './api.ts';
 import { type Subject, subjectOf } from './log-store.ts';
 import { announce, type DayParts, openIn, underWayIn } from './parts.ts';
-import { minutesOf } from './timing.ts';
+import { hasBegun, minutesOf } from './timing.ts';
 
 /** Raised hands and proctors' messages that nobody has answered, oldest first, each with its candidate's present seat. */
 export function openRequests({ log, sittings }: DayParts['records']): LogEntry[] {
@@ -99,6 +99,12 @@ export function openRoomDesk(parts: DayParts): RoomDesk {
       seats.sendAssignment(from);
       announce(parts, moved);
       return moved;
+    },
+    beginExam(seat, actor = theHub, atMs = Date.now()) {
+      const attempt = room.occupantOf(seat);
+      if (hasBegun(log.bearingOn(attempt.sitting, attempt.candidate))) return;
+      log.add(actor, 'exam-begun', subjectOf(attempt), { atMs });
+      seats.sendAssignment(seat);
     },
     startBreak: (seat, actor = theHub) => begin(actor, 'break-started', 'break', subjectOf(room.occupantOf(seat))),
     endBreak: (seat, actor = theHub) => end(actor, 'break-ended', 'break', subjectOf(room.occupantOf(seat))),

@@ -1,9 +1,10 @@
 import type { Attempt } from '../../protocol/staff.ts';
 import { theSeat } from '../audit/events.ts';
 import { makeReport } from '../reports/reports.ts';
-import type { DayDesk } from './api.ts';
+import type { DayDesk, RoomDesk } from './api.ts';
 import { subjectOf } from './log-store.ts';
 import { OutageWatch } from './outages.ts';
+import { partingFrom } from './parting.ts';
 import type { DayParts } from './parts.ts';
 import { openPlanning } from './planning.ts';
 import { ReadinessBoard } from './readiness.ts';
@@ -12,7 +13,8 @@ import { hasStarted } from './timing.ts';
 import { roomView } from './views.ts';
 
 /** A seat speaks only for the attempt that is there now, so one that has been left cannot finish it. */
-function answerCandidates({ records: { atomically, log }, room, seats, desk }: DayParts): void {
+function answerCandidates({ records, room, seats, desk }: DayParts, { beginExam }: RoomDesk): void {
+  const { atomically, log } = records;
   const whenAt = (seat: string, told: { attempt: string; at: number }, act: (own: Attempt, atMs: number) => void) => {
     const own = room.attemptAt(seat);
     if (own?.id === told.attempt) act(own, Math.max(own.startedMs, seats.clocks.hubMsOf(seat, told.at)));
@@ -29,6 +31,12 @@ function answerCandidates({ records: { atomically, log }, room, seats, desk }: D
       seats.sendAssignment(seat);
     }),
   );
+  seats.exchange.answer('begin-exam', (told, _, seat) =>
+    whenAt(seat, told, (_attempt, atMs) => beginExam(seat, theSeat(seat), atMs)),
+  );
+  seats.exchange.answer('explain-parting', ({ attempt }, _, seat) => ({
+    parting: partingFrom(records, attempt, seat),
+  }));
   seats.exchange.answer('finish-attempt', (told, _, seat) =>
     whenAt(seat, told, (_attempt, atMs) => desk.finishAttempt(seat, theSeat(seat), atMs)),
   );
@@ -38,7 +46,8 @@ function answerCandidates({ records: { atomically, log }, room, seats, desk }: D
 export function startDay(parts: DayParts): { desk: DayDesk; tick(): void } {
   const { records, room, seats } = parts;
   const [board, outages] = [new ReadinessBoard(parts), new OutageWatch(records, room)];
-  answerCandidates(parts);
+  const roomDesk = openRoomDesk(parts);
+  answerCandidates(parts, roomDesk);
   let started = new Set<string>();
 
   /** The quiz password goes out when its sitting starts. */
@@ -54,7 +63,7 @@ export function startDay(parts: DayParts): { desk: DayDesk; tick(): void } {
   return {
     desk: {
       ...openPlanning(parts),
-      ...openRoomDesk(parts),
+      ...roomDesk,
       checkReadiness: (sitting, only) => board.check(sitting, only).then(() => board.of(sitting)),
       readiness: (sitting) => board.of(sitting),
       roomView: (sitting) => roomView(parts, sitting),

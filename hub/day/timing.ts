@@ -33,4 +33,7 @@ export function pauseOf(entries: readonly Entry[]): ExamStanding['pause'] {
   return entry ? { kind: entry.kind === 'pause' ? 'room' : 'break', since: entry.atMs / 1000 } : null;
 }
 
+/** Whether the candidate whose entries these are has opened the exam, in this attempt or an earlier one. */
+export const hasBegun = (entries: readonly Entry[]): boolean => entries.some(({ kind }) => kind === 'exam-begun');
+
 export const hasStarted = ({ startsAt }: Pick<ExamPlan, 'startsAt'>): boolean => (startsAt ?? 0) * 1000 <= Date.now();

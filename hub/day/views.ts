@@ -45,39 +45,30 @@ export function concerning(entries: readonly LogEntry[], candidate: string): Log
   return entries.filter(({ person, seat }) => (person ? person.id === candidate : !seat));
 }
 
-export function summaryOf(
-  records: Records,
-  sitting: Sitting,
-  onFile = new Set(records.faceStore.people()),
-): SittingSummary {
-  const { sittings, rosters, log } = records;
-  const { id } = sitting;
-  const [listed, attempts, entries] = [rosters.idsIn(id), sittings.attemptsIn(id), log.bearingOn(id)];
-  const seated = attempts.filter(({ finishedMs }) => finishedMs === null).length;
+export function summaryOf(records: Records, sitting: Sitting): SittingSummary {
+  const [{ sittings, log }, { id }] = [records, sitting];
+  const { sat, ...tally } = sittings.tally(id);
   const counts = {
-    listed: listed.length,
-    withPhoto: listed.filter((candidate) => onFile.has(candidate)).length,
-    withSeat: rosters.seated(id).length,
+    ...tally,
     openBoxes: openIn(records, id).length,
-    seated,
-    finished: Math.max(0, new Set(attempts.map(({ candidate }) => candidate)).size - seated),
+    finished: Math.max(0, sat - tally.seated),
     noShows: log.open('no-show', { sitting: id }).length,
-    toDecide: sittings.casesToDecide(id),
   };
-  const idle = attempts.length > 0 ? 'after' : 'before';
+  const idle = sat > 0 ? 'after' : 'before';
   return {
     ...sitting,
-    phase: seated + counts.openBoxes > 0 ? 'during' : idle,
+    phase: counts.seated + counts.openBoxes > 0 ? 'during' : idle,
     pausedSinceMs: log.open('pause', { sitting: id })[0]?.atMs ?? null,
-    roomEndsAt: endOf(sitting, entries),
+    roomEndsAt: endOf(sitting, log.bearingOn(id)),
     counts,
   };
 }
 
+/** The newest, and however long ago they were planned, all that are under way or still to come. */
 export function sittingList(records: Records, limit: number): SittingList {
-  const [onFile, all] = [new Set(records.faceStore.people()), records.sittings.all()];
-  const sittings = all.slice(0, limit).map((sitting) => summaryOf(records, sitting, onFile));
-  return { sittings, more: all.length > limit, hidingWarnings };
+  const [all, unfinished] = [records.sittings.all(), new Set(records.sittings.unfinished())];
+  const shown = all.filter(({ id }, at) => at < limit || unfinished.has(id));
+  return { sittings: shown.map((each) => summaryOf(records, each)), more: all.length > shown.length, hidingWarnings };
 }
 
 export function planView(records: Records, id: string, board: readonly SeatReadiness[]): PlanView {
@@ -122,7 +113,7 @@ export function roomView({ records, room, seats, desk }: DayParts, id: string): 
     };
   }
 
-  const shown = entries.filter(({ kind }) => kind !== 'no-show').reverse();
+  const shown = entries.filter(({ kind }) => kind !== 'no-show' && kind !== 'exam-begun').reverse();
   return {
     sitting: summaryOf(records, sitting),
     nowMs: Date.now(),

@@ -11,6 +11,7 @@ export interface Candidate {
 
 /** An ID without its case, accents, spaces and punctuation. No two candidates of a roster share one. */
 export function idKey(id: string): string {
+  if (/^[0-9A-Z]+$/.test(id)) return id;
   return id
     .normalize('NFKD')
     .toUpperCase()

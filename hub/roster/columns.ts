@@ -52,8 +52,28 @@ export function columnNamed(wanted: string, headings: readonly string[]): number
   return headings.findIndex((each) => each !== '' && headingKey(each) === headingKey(wanted));
 }
 
+type Columns = Partial<Record<Field, number>>;
+
+/** Beside "Prénom", "Nom" is the family name, and beside "Apellido", "Nombre" is the given one, unless it holds both. */
+function withNamePart({ header, rows }: Table, columns: Columns, chosen: ColumnMapping): Columns {
+  const { name, ...rest } = columns;
+  const [missing, other] =
+    rest.givenName === undefined
+      ? (['givenName', rest.familyName] as const)
+      : (['familyName', rest.givenName] as const);
+  if (name === undefined || other === undefined || missing in rest || (chosen.name ?? chosen[missing]) !== undefined)
+    return columns;
+  if (!/^(name|nom|nombre)$/.test(headingKey(header.cells[name]))) return columns;
+  const pairs = rows.map(({ cells }) => [cells[name], cells[other]]).filter((pair) => pair.every(Boolean));
+  const whole = pairs.filter(
+    ([all, part]) => all.length > part.length && all.toLowerCase().includes(part.toLowerCase()),
+  );
+  return whole.length > pairs.length / 2 ? columns : { ...rest, [missing]: name };
+}
+
 /** Each field's column: the one chosen, or else the most preferred that holds anything. An empty choice means none. */
-export function mapColumns({ header, rows }: Table, chosen: ColumnMapping): Partial<Record<Field, number>> {
+export function mapColumns(table: Table, chosen: ColumnMapping): Columns {
+  const { header, rows } = table;
   const entries = (Object.keys(HEADINGS) as Field[]).flatMap((field) => {
     const choice = chosen[field];
     const column =
@@ -62,5 +82,5 @@ export function mapColumns({ header, rows }: Table, chosen: ColumnMapping): Part
         : columnNamed(choice, header.cells);
     return column < 0 ? [] : [[field, column]];
   });
-  return Object.fromEntries(entries);
+  return withNamePart(table, Object.fromEntries(entries), chosen);
 }

@@ -34,7 +34,7 @@ const NAME_LETTERS = { hint: 4, tie: 2 } as const;
 /** Shorter IDs turn up by chance in other print. */
 const UNAIDED_LENGTH_AT_LEAST = 4;
 /** Two frames' worth. Older readings are forgotten, so that one bad frame does not block a card for ever. */
-export const READINGS_WEIGHED = 28;
+const READINGS_WEIGHED = 28;
 
 /** Finds the one candidate whom a card, a scanner or a typed ID names. Build it once for a roster. */
 export class RosterMatcher<Person extends Candidate = Candidate> {

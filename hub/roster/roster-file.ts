@@ -9,7 +9,7 @@ import { type Roster, rosterFrom } from './roster.ts';
 
 const MEGABYTE = 2 ** 20;
 /** Twice the largest university's roll, with a gradebook's columns. */
-export const ROSTER_LIMITS = { rows: 100_000, bytes: uploadBytes.roster, unpackedBytes: 128 * MEGABYTE } as const;
+const ROSTER_LIMITS = { rows: 100_000, bytes: uploadBytes.roster, unpackedBytes: 128 * MEGABYTE } as const;
 const ONEROSTER_PART = /^(users|roles)\.csv$/i;
 const WORKBOOK_PART = /^xl\/.*\.(xml|rels)$/;
 
@@ -69,7 +69,7 @@ function unpacked(bytes: Uint8Array, file: string): Unzipped {
   }
 }
 
-function fromOneRoster(parts: Unzipped, file: string, chosen: ColumnMapping): Roster {
+function fromOneRoster(parts: Unzipped, file: string, chosen: ColumnMapping): Promise<Roster> {
   const named = (name: string): string[] => Object.keys(parts).filter((part) => basename(part).toLowerCase() === name);
   const [users, ...more] = named('users.csv');
   if (!users || more.length > 0) {

@@ -1,6 +1,7 @@
-import { headingKey, overflows, type Table } from '../../protocol/table.ts';
+import { overflows, type Table, type TableRow } from '../../protocol/table.ts';
 import { type Candidate, idKey } from './candidate.ts';
 import { type ColumnMapping, type Field, idColumns, mapColumns } from './columns.ts';
+import { inSlices } from './slices.ts';
 
 export interface RosterProblem {
   /** As a spreadsheet numbers it. */
@@ -17,6 +18,8 @@ export interface Roster {
   readonly skippedRows: readonly number[];
   readonly headings: readonly string[];
   readonly columns: ColumnMapping;
+  /** The row of one of `candidates`. It is no part of a candidate, who is the same however the file is laid out. */
+  rowOf(studentId: string): number;
 }
 
 const LENGTH_AT_MOST = { id: 64, text: 200 } as const;
@@ -49,7 +52,7 @@ function firstSpellings(): (group: string) => string {
 }
 
 /** The candidates in a table whose header has a column of IDs. */
-export function rosterFrom(table: Table, chosen: ColumnMapping = {}): Roster {
+export async function rosterFrom(table: Table, chosen: ColumnMapping = {}): Promise<Roster> {
   const { header, rows } = table;
   const at = mapColumns(table, chosen);
   const columns: ColumnMapping = Object.fromEntries(
@@ -57,14 +60,12 @@ export function rosterFrom(table: Table, chosen: ColumnMapping = {}): Roster {
   );
   const anyId = idColumns(header.cells);
   const hasNames = (at.name ?? at.givenName ?? at.familyName) !== undefined;
-  // Beside "Prénom", "Nom" is the family name; beside "Apellido", "Nombre" is the given one.
-  const nameIsPart = /^(name|nom|nombre)$/.test(headingKey(columns.name ?? ''));
   const seen = new Map<string, { row: number; candidate: Candidate }>();
   const problems: RosterProblem[] = [];
   const skippedRows: number[] = [];
   const spellGroup = firstSpellings();
 
-  for (const entry of rows) {
+  function take(entry: TableRow): void {
     const { line: row, cells } = entry;
     const cell = (field: Field): string =>
       (cells[at[field] ?? -1] ?? '')
@@ -72,14 +73,14 @@ export function rosterFrom(table: Table, chosen: ColumnMapping = {}): Roster {
         .trim()
         .normalize();
     const studentId = plainId(cell('studentId'));
-    const name = fullName(cell('name'), cell('givenName'), cell('familyName'), nameIsPart);
+    const name = fullName(cell('name'), cell('givenName'), cell('familyName'));
     const nobody = !studentId && !name && anyId.every((column) => !cells[column]);
     const role = cell('role').toLowerCase();
     const staff = STAFF.test(role) && !role.includes('student');
     const platforms = PLATFORM_ENTRY.test(name) && (!studentId || name.includes('_') || columns.studentId === 'ID');
     if (nobody || staff || platforms || cell('status').toLowerCase() === 'tobedeleted') {
       skippedRows.push(row);
-      continue;
+      return;
     }
     const [group, photo] = [spellGroup(cell('group')), cell('photo').replaceAll('\\', '/')];
     const key = idKey(studentId);
@@ -100,12 +101,13 @@ export function rosterFrom(table: Table, chosen: ColumnMapping = {}): Roster {
       problems.push({ row, message, blocking: !repeat });
     } else seen.set(key, { row, candidate: { studentId, name, ...(group && { group }), ...(photo && { photo }) } });
   }
+
+  for await (const slice of inSlices(rows)) slice.forEach(take);
+  const rowOf = (studentId: string): number => seen.get(idKey(studentId))?.row ?? 0;
   const candidates = Array.from(seen.values(), ({ candidate }) => candidate);
-  return { candidates, problems, skippedRows, headings: header.cells, columns };
+  return { candidates, problems, skippedRows, headings: header.cells, columns, rowOf };
 }
 
-function fullName(name: string, given: string, family: string, nameIsPart: boolean): string {
-  if (given && family) return `${given} ${family}`;
-  if (name && (!nameIsPart || (name.split(/,? /).includes(given || family) && name.includes(' ')))) return name;
-  return (given ? `${given} ${name}` : `${name} ${family}`).trim();
+function fullName(name: string, given: string, family: string): string {
+  return given && family ? `${given} ${family}` : name || given || family;
 }

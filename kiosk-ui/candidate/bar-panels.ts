@@ -1,4 +1,5 @@
 import { html, nothing, type TemplateResult } from 'lit';
+import type { ExamMessage } from '../../protocol/exam.ts';
 import type { ExamView, Language } from '../../protocol/kiosk.ts';
 import { button, languageSwitch, type Stage } from './parts.ts';
 import type { Words } from './words/en.ts';
@@ -18,14 +19,20 @@ export function permitted({ materials, paperAllowed }: ExamView, { bar }: Words)
   return html`<span class="badges">${(names.length > 0 ? names : [bar.nothingPermitted]).map((name) => html`<span class="badge">${name}</span> `)}</span>`;
 }
 
-function messagesPanel({ messages }: ExamView, { words: { bar }, language, show }: PanelStage): TemplateResult {
+export function textOf(message: ExamMessage, { bar }: Words): string {
+  if ('text' in message) return message.text;
+  return message.minutes > 0 ? bar.timeAdded(message.minutes) : bar.timeTakenBack(-message.minutes);
+}
+
+function messagesPanel({ messages }: ExamView, { words, language, show }: PanelStage): TemplateResult {
+  const { bar } = words;
   const time = (at: number): string => new Date(at * 1000).toLocaleTimeString(language, { timeStyle: 'short' });
   return html`<h2 id="panel-title">${bar.messages}</h2>
     ${
       messages.length === 0
         ? html`<p class="muted">${bar.noMessages}</p>`
         : html`<ul tabindex="0" aria-labelledby="panel-title">
-            ${messages.toReversed().map(({ at, to, text }) => html`<li><span class="muted">${time(at)} · ${bar.to[to]}</span><p>${text}</p></li>`)}
+            ${messages.toReversed().map((each) => html`<li><span class="muted">${time(each.at)} · ${bar.to[each.to]}</span><p>${textOf(each, words)}</p></li>`)}
           </ul>`
     }
     <div class="choices">${button(bar.close, () => show(null))}</div>`;

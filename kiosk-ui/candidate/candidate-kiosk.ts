@@ -14,7 +14,7 @@ import {
 import { coverScreen } from './cover.ts';
 import { noticeScreen } from './notice.ts';
 import { languageSwitch, type Send, type Stage } from './parts.ts';
-import { finishedScreen, readyScreen, resultScreen, seatingScreen, waitingScreen } from './screens.ts';
+import { farewellScreen, readyScreen, resultScreen, seatingScreen, waitingScreen } from './screens.ts';
 import { SeatConnection } from './seat-connection.ts';
 import { checkInStyles, kioskStyles } from './styles.ts';
 import type { Words } from './words/en.ts';
@@ -25,7 +25,7 @@ const stages: { name: keyof Words['stages']; steps: string[] }[] = [
   { name: 'checkIn', steps: ['code', 'card', 'face', 'checking', 'invigilator', 'seat-code'] },
   { name: 'seating', steps: ['seating'] },
   { name: 'calibration', steps: ['dots', 'scoring', 'result'] },
-  { name: 'exam', steps: ['ready', 'finished'] },
+  { name: 'exam', steps: ['ready', 'leaving', 'farewell'] },
 ];
 
 /** The candidate's page. The seat holds the flow and this only shows it, so a reload loses nothing. */
@@ -103,8 +103,8 @@ export class CandidateKiosk extends LitElement {
         return resultScreen(view, stage);
       case 'ready':
         return readyScreen(view, stage);
-      case 'finished':
-        return finishedScreen(view, stage);
+      case 'farewell':
+        return farewellScreen(view, stage);
       default:
         return waitingScreen(stage.words.waiting[view.step]);
     }

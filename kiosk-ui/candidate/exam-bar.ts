@@ -3,13 +3,14 @@ import { keyed } from 'lit/directives/keyed.js';
 import type { ExamView, Language } from '../../protocol/kiosk.ts';
 import { baseStyles } from '../components/base-styles.ts';
 import { icon } from '../components/icons.ts';
-import { type Panel, type PanelStage, panelOf } from './bar-panels.ts';
+import { type Panel, type PanelStage, panelOf, textOf } from './bar-panels.ts';
 import { barStyles } from './bar-styles.ts';
 import { button, type Send } from './parts.ts';
 import type { Words } from './words/en.ts';
 import { wordsIn } from './words/languages.ts';
 
 const LAST_SECONDS = 5 * 60;
+const STATE_TONES = { starting: 'neutral', waiting: 'accent', on: 'good', paused: 'accent', off: 'danger' };
 
 /** What only the extension can do. */
 export interface BrowserControls {
@@ -59,16 +60,11 @@ export class ExamBar extends LitElement {
     const { exam, language, send, panel } = this;
     const words = wordsIn[language];
     const { bar } = words;
-    const isPaused = exam?.cover === 'break' || exam?.cover === 'room';
-    const [tone, state] = isPaused
-      ? ['accent', bar.paused]
-      : exam?.monitoring
-        ? ['good', bar.monitoring]
-        : ['danger', bar.notMonitored];
+    const state = exam?.cover === 'break' || exam?.cover === 'room' ? 'paused' : (exam?.monitoring ?? 'off');
     const stage: PanelStage = { words, language, send, show: this.#show, moveBar: this.browser?.moveBar };
     return html`<section aria-label=${bar.name}>
         <span class="logo">${icon('logo', 22)}</span>
-        <span class="badge ${tone}" role="status">${state}</span>
+        <span class="badge ${STATE_TONES[state]}" role="status">${bar.states[state]}</span>
         ${exam ? html`${timer(exam, words)}${this.#news(exam, words)}${this.#buttons(exam, words)}` : nothing}
       </section>
       <dialog aria-labelledby="panel-title" @close=${() => this.#show(null)}>
@@ -88,8 +84,9 @@ export class ExamBar extends LitElement {
   }
 
   /** A new message never takes the focus from the exam. */
-  #news({ unread, messages, hubAway }: ExamView, { bar }: Words): TemplateResult {
-    const text = unread > 0 ? messages.at(-1)?.text : hubAway ? bar.hubAway : '';
+  #news({ unread, messages, hubAway }: ExamView, words: Words): TemplateResult {
+    const latest = unread > 0 && messages.at(-1);
+    const text = latest ? textOf(latest, words) : hubAway ? words.bar.hubAway : '';
     return html`<span class="news ${unread > 0 ? 'unread' : 'muted'}" role="status">${text}</span>`;
   }
 

@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { CalibrationGrade } from '../../protocol/calibration.ts';
+import { graceMinutes } from '../../protocol/exam.ts';
 import type { ExamView } from '../../protocol/kiosk.ts';
 import { icon } from '../components/icons.ts';
 import { permitted } from './bar-panels.ts';
@@ -88,6 +89,7 @@ export function readyScreen(view: View<'ready'>, stage: Stage): TemplateResult {
       </div>
       <p><span class="badge ${inPerson ? 'accent' : toneOf(grade)}">${inPerson ? words.ready.inPerson : words.grades[grade].label}</span></p>
       <ul class="facts">
+        ${exam && !exam.hasBegun ? html`<li>${exam.url ? words.ready.untilOpened(graceMinutes) : words.ready.untilStarted}</li>` : nothing}
         <li>${words.ready.clips(inPerson, clipsShowEyes)}</li>
         ${exam?.url ? html`<li>${words.bar.ownTimer}</li>` : nothing}
         ${exam ? html`<li><strong>${words.bar.permitted}</strong> ${permitted(exam, words)}</li>` : nothing}
@@ -97,12 +99,14 @@ export function readyScreen(view: View<'ready'>, stage: Stage): TemplateResult {
   </main>`;
 }
 
-export function finishedScreen({ hasExtension }: View<'finished'>, { words, send }: Stage): TemplateResult {
+export function farewellScreen(view: View<'farewell'>, { words, send }: Stage): TemplateResult {
+  const { title, detail } = view.why === 'moved' ? words.farewell.moved(view.seat) : words.farewell[view.why];
+  const [tone, shape] = view.why === 'finished' ? (['good', 'check'] as const) : (['accent', 'door'] as const);
   return html`<main class="centred">
-    <div class="mark good">${icon('check', 36)}</div>
-    <h1 tabindex="-1">${words.finished.title}</h1>
-    <p class="lead">${words.finished.detail}</p>
-    ${hasExtension ? nothing : html`<p class="muted">${words.finished.closeWindow}</p>`}
+    <div class="mark ${tone}">${icon(shape, 36)}</div>
+    <h1 tabindex="-1">${title}</h1>
+    <p class="lead">${detail}</p>
+    ${view.hasExtension ? nothing : html`<p class="muted">${words.farewell.closeWindow}</p>`}
     ${button(words.bar.close, () => send({ type: 'continue' }))}
   </main>`;
 }

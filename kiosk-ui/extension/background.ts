@@ -52,6 +52,8 @@ const agent = new AgentLine({
       tellAll();
       await browser.keepKiosk(link);
       await browser.follow(view);
+      // Reaching the exam without the kiosk's button must not be a way to sit it unflagged.
+      if (view.exam && !view.exam.entered && (await browser.showsSite())) agent.send({ type: 'site-seen' });
       if (wasCovered && view.exam?.cover) await coverTheRest();
     }),
   // This lifts a cover too: a dead agent must not keep anyone from their exam.

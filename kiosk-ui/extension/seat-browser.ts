@@ -68,6 +68,11 @@ export class SeatBrowser {
     await this.#remember({ openedAt: exam.openedAt });
   }
 
+  /** Whether any tab but the kiosk's shows a site. */
+  async showsSite(): Promise<boolean> {
+    return (await this.#examTabs()).some(({ url = '' }) => /^https?:/.test(url));
+  }
+
   async #examTabs(): Promise<chrome.tabs.Tab[]> {
     return (await chrome.tabs.query({})).filter(({ id }) => !this.isKiosk(id));
   }

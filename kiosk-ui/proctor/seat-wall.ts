@@ -18,6 +18,12 @@ const smallRoom = 6;
 /** Past this many, tiles are small and say only what is out of the ordinary. */
 const largeRoom = 24;
 
+const meanings: Partial<Record<WallCandidate['state'], string>> = {
+  'not-monitored': 'Technical, not misconduct',
+  paused: 'Screen covered, no flags',
+  calibrating: 'Getting ready, no flags',
+};
+
 /**
  * Dispatches `choose` with a group to review, and `flag-by-hand` or `message` with a pseudonym. The Tab key stops at
  * one tile, and the arrow keys choose which.
@@ -103,10 +109,9 @@ export class SeatWall extends LitElement {
   #facts({ state, calibration }: WallCandidate): TemplateResult {
     if (this.connection !== 'live') return html`<p class="facts"><span class="state neutral">State unknown</span></p>`;
     const { text, tone } = stateLabels[state];
-    const meaning = { 'not-monitored': 'Technical, not misconduct', paused: 'Screen covered, no flags' };
     const grade = state === 'monitoring' && calibration ? gradeLabels[calibration] : null;
     return html`<p class="facts">
-      <span class="state ${tone}">${state === 'not-monitored' || state === 'paused' ? meaning[state] : text}</span>
+      <span class="state ${tone}">${meanings[state] ?? text}</span>
       ${grade?.tone === 'warning' ? badge(grade) : html`<span>${grade?.text}</span>`}
     </p>`;
   }

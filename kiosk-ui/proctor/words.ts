@@ -37,7 +37,7 @@ export const gradeLabels: Record<CalibrationGrade, Label> = {
 
 export const stateLabels: Record<Presence['state'], Label> = {
   monitoring: { text: 'Monitoring', tone: 'good' },
-  calibrating: { text: 'Calibrating', tone: 'accent' },
+  calibrating: { text: 'Getting ready', tone: 'accent' },
   paused: { text: 'Paused', tone: 'accent' },
   'not-monitored': { text: 'Not monitored', tone: 'technical' },
   finished: { text: 'Finished', tone: 'neutral' },

@@ -1,4 +1,5 @@
 import type { Frame, Page } from 'playwright-core';
+import { byKeyboard } from '../support/keyboard.ts';
 import { eventually } from '../support/running-command.ts';
 import { heading, press } from '../support/running-kiosk.ts';
 
@@ -7,7 +8,7 @@ export async function faceCheck(page: Page, button = 'Start face check') {
   for (const title of ['Check your face', 'face check again']) {
     if (title === 'Check your face') await heading(page, title);
     else if (!(await page.getByRole('heading', { name: title }).isVisible())) return;
-    if (button !== 'Start face check') await page.getByText('I need another way').click();
+    if (button !== 'Start face check') await byKeyboard(page.getByText('I need another way'));
     const header = await page.locator('header').elementHandle();
     await press(page, button);
     // The challenge takes the whole page.
@@ -17,7 +18,7 @@ export async function faceCheck(page: Page, button = 'Start face check') {
 }
 
 export async function skipCalibration(kiosk: Page) {
-  await kiosk.getByText('I cannot do the calibration').click();
+  await byKeyboard(kiosk.getByText('I cannot do the calibration'));
   await press(kiosk, 'Go on without');
   await press(kiosk, 'Continue');
 }

@@ -8,7 +8,7 @@ import { heading, openKiosk, pictureWidth, press } from '../support/running-kios
 import { specimen, startSeatAndHub } from '../support/running-seat.ts';
 import { ScriptedCamera } from '../support/scripted-camera.ts';
 import { sampleFlag } from '../support/test-centre.ts';
-import { faceCheck } from './candidate-steps.ts';
+import { faceCheck, skipCalibration } from './candidate-steps.ts';
 import { plainTraces } from './plain-traces.ts';
 
 vi.mock('../../agent/supervisor.ts', async (real) => ({
@@ -78,6 +78,8 @@ describe('check-in', { timeout: 400_000 }, () => {
     ).toEqual(['A1']);
 
     seat.hub().finishAttempt('A1');
+    await heading(page, 'Your exam has ended');
+    await press(page, 'Close');
     await press(page, 'I have a seat code');
     await scan(page, code);
     await page.getByText('has been used').waitFor();
@@ -100,13 +102,15 @@ describe('check-in', { timeout: 400_000 }, () => {
     hub().admitCheckIn(held.id);
 
     await heading(page, 'Get comfortable');
-    await seat.shown('monitoring');
+    await seat.shown('calibrating');
+    // Their exam has not begun, and their identity is re-checked all the same.
+    await eventually(() => hub().records.rechecks.ofAttempt(held.id).length > 0);
     await press(page, 'More');
     await press(page, 'Withdraw from the face checks');
     await press(page, 'Withdraw my consent');
     await page.getByText('Supervised in person').waitFor();
     expect(await seat.waiting()).toMatchObject({ hold: 'withdrew', shown: null });
-    await page.getByText('Monitoring', { exact: true }).waitFor();
+    await page.getByText('Getting ready').waitFor();
     expect(await pictureWidth(page)).toBe(320);
   });
 
@@ -129,7 +133,7 @@ describe('check-in', { timeout: 400_000 }, () => {
     expect(declined).toMatchObject({ hold: 'in-person', consent: 'declined', shown: null });
     hub().admitCheckIn(declined.id);
     await page.getByText('Supervised in person').waitFor();
-    await seat.shown('monitoring');
+    await seat.shown('calibrating');
     const detectorsOff = expect.arrayContaining(['gaze-off-screen', 'head-turned', 'absent']);
     expect([...ScriptedCamera.running]).toMatchObject([{ job: { crops: false, rules: { detectorsOff } } }]);
     expect(hub().records.database.prepare('SELECT count(*) FROM rechecks').pluck().get()).toBe(0);
@@ -150,11 +154,12 @@ describe('check-in', { timeout: 400_000 }, () => {
       await press(page, 'Admit');
       if (typed !== code) await page.getByText('not this sitting’s code').waitFor();
     }
-    await eventually(() => seat.agent.output.stderr.includes('State: monitoring'));
-    await page.getByText('I cannot do the calibration').click();
-    await press(page, 'Go on without');
-    await press(page, 'Continue');
-    await page.getByRole('button', { name: 'Open the exam', disabled: false }).waitFor();
+    await eventually(() => seat.agent.output.stderr.includes('State: calibrating'));
+    await skipCalibration(page);
+    // It opens in another window.
+    await page.context().route(SITE.url, (route) => route.fulfill({ body: 'The quiz' }));
+    await press(page, 'Open the exam');
+    await page.getByText('Monitoring', { exact: true }).waitFor();
     const [camera] = ScriptedCamera.running;
     camera.flags.push(sampleFlag({ start: liveClock() }));
     // Stopping ends the flag and makes its clips.

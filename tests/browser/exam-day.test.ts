@@ -12,6 +12,7 @@ import { serveExamSite } from '../../rehearsal/exam-site.ts';
 import { DEFAULT_SCREEN } from '../../vision/gaze/screen.ts';
 import { layCable } from '../faults/cable.ts';
 import { launchChromium } from '../support/browser.ts';
+import { byKeyboard } from '../support/keyboard.ts';
 import { descendantsOf, eventually, PATIENCE_MS, startInvigil } from '../support/running-command.ts';
 import { heading, press } from '../support/running-kiosk.ts';
 import { specimen } from '../support/running-seat.ts';
@@ -74,7 +75,7 @@ it('plays an exam day across the console, the kiosk and the proctor’s desk', {
   // Before: the officer plans the sitting, imports the roster, checks the seats and invites a proctor.
   const staff = await openConsole(browser, hub);
   staff.page.setDefaultTimeout(PATIENCE_MS);
-  const tab = (name: string) => staff.page.getByRole('link', { name, exact: true }).click();
+  const tab = (name: string) => staff.go(name, true);
   const answer = async (opener: string, fields: Record<string, string>, submit: string) => {
     await staff.press(opener);
     await staff.fill(fields, submit);
@@ -82,7 +83,7 @@ it('plays an exam day across the console, the kiosk and the proctor’s desk', {
   };
   await staff.fill({ name: 'officer', passphrase }, 'Sign in');
   await staff.press('New sitting');
-  await staff.page.getByLabel('Calculator').check();
+  await staff.tick('Calculator');
   const starts = new Date().toLocaleString('sv-SE').slice(0, 16).replace(' ', 'T');
   const { url, quizPassword } = site;
   await staff.fill({ title: 'Statistics 101', starts, minutes: '90', url, quizPassword }, 'Create');
@@ -107,7 +108,7 @@ it('plays an exam day across the console, the kiosk and the proctor’s desk', {
   const link = await staff.page.locator('dialog code').innerText();
   await staff.press('Done');
   await staff.press('Open boxes');
-  for (const seat of ['A1', 'A2']) await staff.page.getByLabel(seat, { exact: true }).check();
+  for (const seat of ['A1', 'A2']) await staff.tick(seat);
   await staff.fill({}, 'Open');
   await staff.see('2 boxes are open');
 
@@ -116,7 +117,7 @@ it('plays an exam day across the console, the kiosk and the proctor’s desk', {
   const firstKiosk = await firstBrowser.kiosk();
   await heading(firstKiosk, 'Before you check in');
   expect(first.isCapturing()).toBe(false);
-  await firstKiosk.getByRole('checkbox').check();
+  await byKeyboard(firstKiosk.getByRole('checkbox'), 'Space');
   await press(firstKiosk, 'I agree');
   await faceCheck(firstKiosk);
   await heading(firstKiosk, /Get comfortable|An invigilator will admit you/);
@@ -163,7 +164,7 @@ it('plays an exam day across the console, the kiosk and the proctor’s desk', {
   const tileSays = (state: string) => tile.getByText(state).filter({ visible: true }).first().waitFor();
   const glances = desk.getByRole('list', { name: 'To review' }).getByRole('button', { name: 'Gaze off screen' });
   await tileSays('Monitoring');
-  await glances.filter({ hasText: alias }).click();
+  await byKeyboard(glances.filter({ hasText: alias }));
   // The glance lasts at least 5 s, so anything longer is the seconds around it.
   expect(await played(desk.getByLabel('Hidden clip'))).toEqual({
     videoWidth: 320,
@@ -180,7 +181,7 @@ it('plays an exam day across the console, the kiosk and the proctor’s desk', {
   await staff.press('Seen');
 
   // A break covers the exam, and ends with a re-check.
-  await staff.page.getByRole('button', { name: /^A1 ·/ }).click();
+  await byKeyboard(staff.page.getByRole('button', { name: /^A1 ·/ }));
   await staff.press('Start a break');
   await heading(bar, 'You are on a break');
   await tileSays('Paused');
@@ -215,7 +216,7 @@ it('plays an exam day across the console, the kiosk and the proctor’s desk', {
   await eventually(() => atHub(stranded.id)?.plainClip);
   expect(atHub(stranded.id)).toMatchObject({ attempt: attempt.id, clip: { mode: 'avatar' } });
   await glances.filter({ hasText: alias }).waitFor();
-  await heading(firstKiosk, 'Nobody is seated');
+  await heading(firstKiosk, 'Please go to seat A2');
   await eventually(() => !first.isCapturing() && firstBrowser.context.pages().length === 1);
 
   // They finish. Capture stops, and neither seat has kept anything of them.
@@ -232,7 +233,7 @@ it('plays an exam day across the console, the kiosk and the proctor’s desk', {
 
   // After: the officer decides the case on both clips, and takes the reports.
   await staff.go('Cases');
-  await staff.page.getByRole('row').filter({ hasText: 'Gaze off screen' }).getByRole('link').last().click();
+  await byKeyboard(staff.page.getByRole('row').filter({ hasText: 'Gaze off screen' }).getByRole('link').last());
   await staff.see('Is there a second screen?');
   await answer('Open plain clip', { reason: 'The proctor confirmed it', passphrase }, 'Open');
   const [hidden, plain] = ['Hidden clip', 'Plain clip'].map((name) =>

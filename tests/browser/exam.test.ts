@@ -2,16 +2,19 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, it, onTestFinished, type TestContext, vi } from 'vitest';
+import { liveClock } from '../../agent/capture/live.ts';
 import { assignmentOf } from '../../hub/checkin/assignment.ts';
 import { type ExamSite, serveExamSite } from '../../rehearsal/exam-site.ts';
 import { expectAccessible } from '../support/axe.ts';
 import { launchChromium } from '../support/browser.ts';
 import { eventually } from '../support/running-command.ts';
-import { heading, openKiosk, press, screenshot } from '../support/running-kiosk.ts';
+import { heading, openKiosk, press } from '../support/running-kiosk.ts';
 import { startSeatAndHub } from '../support/running-seat.ts';
 import { scratchFolder } from '../support/scratch.ts';
+import { screenshot } from '../support/screenshot.ts';
 import { ScriptedCamera } from '../support/scripted-camera.ts';
 import { launchSeatBrowser } from '../support/seat-browser.ts';
+import { sampleFlag } from '../support/test-centre.ts';
 import { barOf, skipCalibration } from './candidate-steps.ts';
 
 vi.mock('../../agent/supervisor.ts', async (real) => ({
@@ -42,15 +45,25 @@ it('keeps the bar on a site that forbids framing, through a break, faults and a 
   let browser = await boot(profile);
   onTestFinished(() => browser.context.close());
   let kiosk = await browser.kiosk();
-  await heading(kiosk, 'Nobody is seated');
+  await heading(kiosk, 'not in use');
   const attempt = seat.seatCandidate();
   await skipCalibration(kiosk);
+  await seat.shown('calibrating');
+  const [camera] = ScriptedCamera.running;
+  const see = (changes: object) => camera.flags.push(sampleFlag({ start: liveClock(), end: liveClock(), ...changes }));
+  see({ kind: 'phone' });
+  see({ kind: 'camera-fault', priority: 'technical' });
+  await seat.flag(({ reported }) => reported.kind === 'camera-fault');
+  expect(await kiosk.getByText('Quiz password').count()).toBe(0);
   await press(kiosk, 'Open the exam');
   let exam = await browser.tab(site.url);
   let bar = await barOf(exam);
   await bar.getByText('Monitoring', { exact: true }).waitFor();
   expect(await bar.getByRole('timer').innerText()).toMatch(/^4\d:\d\d left/);
   await exam.locator('input:focus').waitFor();
+  see({ kind: 'book' });
+  await seat.flag(({ reported }) => reported.kind === 'book');
+  expect(hub().records.flags.inSitting(sitting)).toHaveLength(2);
 
   await press(bar, 'Quiz password');
   const password = await bar.locator('code').innerText();
@@ -84,7 +97,7 @@ it('keeps the bar on a site that forbids framing, through a break, faults and a 
   await bar.locator('.count').waitFor({ state: 'detached' });
   await screenshot(exam, 'exam-messages');
   await exam.keyboard.press('Escape');
-  await press(bar, 'Raise hand');
+  await bar.getByRole('button', { name: 'Raise hand' }).click();
   await eventually(() => assignmentOf(hub().records, attempt).exam?.handRaised);
   hub().lowerHand('A1');
   await bar.getByRole('button', { name: 'Raise hand' }).waitFor();
@@ -131,10 +144,13 @@ it('keeps the bar on a site that forbids framing, through a break, faults and a 
   await eventually(async () => hub().attempts().length === 0 && (await browser.context.cookies()).length === 0);
   expect([ScriptedCamera.running.size, browser.context.pages().length]).toEqual([0, 1]);
 
+  // The next candidate goes round the kiosk's button, which starts their flags all the same.
   seat.seatCandidate();
   await skipCalibration(kiosk);
-  await press(kiosk, 'Open the exam');
-  exam = await browser.tab(site.url);
+  await seat.shown('calibrating');
+  exam = await browser.context.newPage();
+  await exam.goto(site.url);
+  await seat.shown('monitoring');
   await exam.getByLabel('Password').waitFor();
   expect(await exam.evaluate(() => localStorage.length)).toBe(0);
 
@@ -157,7 +173,9 @@ it('opens the exam in another window without the extension, moves seat, and fini
   await heading(first, 'Get comfortable');
   const { page: kiosk, complaints } = await openKiosk(browser, await (await seat.startBox('A2', settings)).kioskLink());
   hub().moveSeat('A1', 'A2');
-  await heading(first, 'Nobody is seated');
+  await heading(first, 'Please go to seat A2');
+  await press(first, 'Close');
+  await heading(first, 'not in use');
   await skipCalibration(kiosk);
   const opening = kiosk.context().waitForEvent('page');
   await press(kiosk, 'Open the exam');
@@ -167,7 +185,9 @@ it('opens the exam in another window without the extension, moves seat, and fini
   await exam.close();
 
   hub().grantTime(sitting, { minutes: 60, seat: 'A2' });
+  await kiosk.getByText('You have 60 min more').waitFor();
   await press(kiosk, 'Français');
+  await kiosk.getByText('Vous avez 60 min de plus').waitFor();
   await kiosk.getByText(/Il reste 1:4\d:\d\d/).waitFor();
   await kiosk.reload();
   hub().pauseRoom(sitting);
@@ -180,7 +200,7 @@ it('opens the exam in another window without the extension, moves seat, and fini
   await heading(kiosk, 'Vous avez terminé');
   expect(ScriptedCamera.running.size).toBe(0);
   await press(kiosk, 'Fermer');
-  await heading(kiosk, 'Nobody is seated');
+  await heading(kiosk, 'not in use');
   await seat.restartHub();
   await eventually(
     () =>

@@ -5,24 +5,39 @@ import type { ExamView, PageView } from '../../protocol/kiosk.ts';
 import { expectAccessible } from '../support/axe.ts';
 import { launchChromium } from '../support/browser.ts';
 import { eventually } from '../support/running-command.ts';
-import { openKiosk, SCREEN, screenshot } from '../support/running-kiosk.ts';
+import { openKiosk } from '../support/running-kiosk.ts';
+import { SCREEN, screenshot } from '../support/screenshot.ts';
 import { picturesOf } from '../support/scripted-camera.ts';
 import { avatarFrame } from '../support/test-centre.ts';
 
 const title = 'Statistics 101';
 const plainPicture = (await picturesOf(2)).plainJpeg.toString('base64');
-const said = (text: string, to: 'room' | 'candidate') => ({ id: randomUUID(), at: 1_800_000_000, text, to });
+const said = (what: { text: string } | { minutes: number }, to: 'room' | 'candidate') => ({
+  id: randomUUID(),
+  at: 1_800_000_000,
+  ...what,
+  to,
+});
 const exam: ExamView = {
-  ...{ attempt: randomUUID(), title, identity: 'rechecked', monitoring: true, hubAway: false, handRaised: false },
+  ...{
+    attempt: randomUUID(),
+    title,
+    identity: 'rechecked',
+    monitoring: 'on',
+    hasBegun: true,
+    hubAway: false,
+    handRaised: false,
+  },
   ...{ cover: null, canResume: false, canCalibrate: false, secondsToStart: 0, secondsLeft: 5025 },
   ...{ url: 'http://localhost/', canOpen: true, entered: false, openedAt: null, siteDown: false },
   ...{ quizPassword: 'median-42', materials: ['calculator', 'drink'], paperAllowed: true, unread: 0 },
-  messages: [said('Question 3 should read “median”.', 'room'), said('<b>Ten</b> more minutes for you.', 'candidate')],
+  messages: [said({ text: 'Question <b>3</b> should read “median”.' }, 'room'), said({ minutes: 10 }, 'candidate')],
 };
 const avatarPicture = avatarFrame().jpeg.toString('base64');
 const ready = { step: 'ready', grade: 'good', identity: 'rechecked', clipsShowEyes: false, avatarPicture, exam };
 const seating = { step: 'seating', advice: 'well-seated', canStart: true, setback: null, plainPicture };
-const faults = { monitoring: false, hubAway: true, siteDown: true, entered: true, secondsLeft: 0, handRaised: true };
+const waiting = { ...exam, monitoring: 'waiting', hasBegun: false, quizPassword: null };
+const faults = { monitoring: 'off', hubAway: true, siteDown: true, entered: true, secondsLeft: 0, handRaised: true };
 
 /** `panel` counts the bar's buttons that open one. */
 const screens: Record<string, object & { panel?: number }> = {
@@ -34,17 +49,26 @@ const screens: Record<string, object & { panel?: number }> = {
   challenge: { step: 'challenge', method: 'turn-and-look', cue: 'look-left', done: 2, count: 5 },
   invigilator: { step: 'invigilator', inPerson: false, hubAway: true, admission: { needsId: true, entry: 'refused' } },
   'seat-code': { step: 'seat-code', code: '7KQ-2MD', minutes: 15 },
-  seating: { ...seating, exam: { ...exam, canOpen: false, quizPassword: null, secondsToStart: 310 } },
+  seating: { ...seating, exam: { ...waiting, canOpen: false, secondsToStart: 310 } },
+  starting: {
+    ...seating,
+    advice: 'starting',
+    canStart: false,
+    plainPicture: null,
+    exam: { ...waiting, monitoring: 'starting' },
+  },
   'no-camera': { ...seating, advice: 'no-camera', canStart: false, plainPicture: null, exam: { ...exam, ...faults } },
   result: { step: 'result', grade: 'good', errorCm: 2.14, exam },
-  ready: { ...ready, exam: { ...exam, unread: 1 } },
+  ready: { ...ready, clipsShowEyes: true, exam: { ...waiting, unread: 1 } },
   faults: { ...ready, grade: 'head-pose', avatarPicture: null, exam: { ...exam, ...faults } },
   messages: { ...ready, panel: 0 },
   more: { ...ready, panel: 1 },
   finish: { ...ready, panel: 2 },
   stranded: { ...ready, exam: { ...exam, cover: 'room', hubAway: true, canResume: true, quizPassword: null } },
   recheck: { ...ready, exam: { ...exam, cover: 'recheck', quizPassword: null } },
-  finished: { step: 'finished' },
+  finished: { step: 'farewell', why: 'finished' },
+  moved: { step: 'farewell', why: 'moved', seat: 'B12' },
+  ended: { step: 'farewell', why: 'ended' },
 };
 
 it('fits each screen on a small display in both languages, and passes axe', { timeout: 300_000 }, async () => {

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { openSide, picture, type Relay } from '../integration/feed/sides.ts';
+import { byKeyboard } from '../support/keyboard.ts';
 import { pagesDirectory, shows, visit } from '../support/proctor-browser.ts';
 import { soon } from '../support/proctor-desk.ts';
 import { openRelay } from '../support/relay.ts';
@@ -11,7 +12,7 @@ type Visit = Awaited<ReturnType<typeof visit>>;
 async function signInToRelay({ page }: Visit, { username, password }: { username: string; password: string }) {
   await page.getByLabel('User name').fill(username);
   await page.getByLabel('Password').fill(password);
-  await page.getByRole('button', { name: 'Sign in' }).click();
+  await page.keyboard.press('Enter');
 }
 
 async function sitDown(centre: Centre, relay?: Relay) {
@@ -48,7 +49,7 @@ describe.each(["the hub's broker", 'Mosquitto'])('the page on %s', (broker) => {
     await two.queue.click();
     await shows(two.review, 'Another proctor is reviewing this');
     await two.page.keyboard.press('c');
-    await two.review.getByRole('button', { name: 'Take over' }).click();
+    await byKeyboard(two.review.getByRole('button', { name: 'Take over' }));
     await shows(one.review, 'Another proctor is reviewing this');
     await two.review.getByRole('button', { name: 'Dismiss' }).click();
     await shows(one.review.getByRole('status', { name: 'Verdict' }), 'Dismissed');

@@ -1,7 +1,9 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { nameOf } from '../../kiosk-ui/proctor/words.ts';
 import { expectAccessible } from '../support/axe.ts';
+import { byKeyboard } from '../support/keyboard.ts';
 import { pagesDirectory, shows, visit } from '../support/proctor-browser.ts';
+import { screenshot } from '../support/screenshot.ts';
 import { clipOf, eventually, openCentre, sampleFlag, sampleMp4, watchFeed } from '../support/test-centre.ts';
 
 it('follows a flag from its raising to a verdict that a second proctor sees', async () => {
@@ -17,7 +19,7 @@ it('follows a flag from its raising to a verdict that a second proctor sees', as
 
   const flag = sampleFlag();
   link.sendFlag(flag);
-  await queue.click();
+  await byKeyboard(queue);
   for (const text of [
     flag.reason,
     'ongoing',
@@ -36,7 +38,7 @@ it('follows a flag from its raising to a verdict that a second proctor sees', as
 
   const second = await visit(centre.hub.inviteProctor(centre.sitting.id).link);
   await second.queue.waitFor();
-  await review.getByRole('button', { name: 'Confirm' }).click();
+  await byKeyboard(review.getByRole('button', { name: 'Confirm' }));
   await shows(review.getByRole('status', { name: 'Verdict' }), 'Confirmed');
   await shows(second.page.getByRole('list', { name: 'Reviewed' }), 'Confirmed');
   expect(faults).toEqual([]);
@@ -98,13 +100,14 @@ it('takes the picture down when the seat or the hub is lost, and recovers', asyn
   const { page, queue, review } = await visit(centre.invitation.link);
   const wall = page.getByRole('region', { name: 'Wall' });
   await wall.getByRole('img').waitFor();
-  await queue.click();
+  await byKeyboard(queue);
 
   await centre.hub.close();
   await shows(page.getByRole('alert'), 'No connection to the centre');
   expect(await wall.getByRole('img').count()).toBe(0);
+  await screenshot(page, 'proctor-offline');
   await expectAccessible(page);
-  await review.getByRole('button', { name: 'Dismiss' }).click();
+  await byKeyboard(review.getByRole('button', { name: 'Dismiss' }));
   await shows(review.getByRole('status'), 'kept in this browser');
   await centre.restart();
   await shows(review.getByRole('status'), 'Dismissed');
@@ -119,14 +122,17 @@ it('says why a proctor is not signed in', async () => {
   const { hub, invitation } = await openCentre({ pagesDirectory });
   const { page, heading } = await visit(hub.urls.proctors);
   await heading('Sign in to proctor');
+  await screenshot(page, 'proctor-sign-in');
   await expectAccessible(page);
   await page.goto(`${hub.urls.proctors}/#wrong`);
   await heading('This link does not work');
+  await screenshot(page, 'proctor-bad-link');
   await page.goto(invitation.link);
-  await page.getByRole('button', { name: 'Sign out' }).click();
+  await byKeyboard(page.getByRole('button', { name: 'Sign out' }));
   await heading('You have signed out');
   await page.goto(invitation.link);
   await heading('Statistics 101');
+  await screenshot(page, 'proctor-empty');
   await page.reload();
   await heading('Statistics 101');
   const clock = vi.spyOn(Date, 'now').mockReturnValue(invitation.expires.getTime());

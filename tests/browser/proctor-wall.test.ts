@@ -6,6 +6,7 @@ import { expectAccessible } from '../support/axe.ts';
 import { pseudonyms } from '../support/feed-side.ts';
 import { pagesDirectory, shows, visit } from '../support/proctor-browser.ts';
 import { soon } from '../support/proctor-desk.ts';
+import { screenshot } from '../support/screenshot.ts';
 import { sampleMp4 } from '../support/test-centre.ts';
 
 async function sitDown(count: number) {
@@ -77,12 +78,14 @@ it('plays a clip with its timeline, gaze plot and permitted materials, by keyboa
   // Their left is the picture's right.
   expect(await ringAt()).toBeGreaterThan(centred);
   await expectAccessible(page);
+  await screenshot(page, 'proctor-review');
   await press('p');
   await review.getByRole('button', { name: 'Pause' }).waitFor();
 
   await press('?');
   await page.getByLabel('Use single-key shortcuts').uncheck();
   await expectAccessible(page);
+  await screenshot(page, 'proctor-keys');
   await press('Escape', 'c');
   await review.getByRole('button', { name: 'Dismiss' }).press('Enter');
   await shows(review.getByRole('status', { name: 'Verdict' }), 'Dismissed');
@@ -105,6 +108,7 @@ it('keeps a message, and a verdict with its undo, through an outage', async () =
   await page.keyboard.type(text);
   await press('Tab', 'Enter');
   await shows(dialog.getByRole('alert'), 'did not answer');
+  await screenshot(page, 'proctor-message');
   await expectAccessible(page);
 
   await centre.restart();

@@ -10,10 +10,11 @@ import { openConsole } from '../support/staff-browser.ts';
 import { sessionAs } from '../support/staff-client.ts';
 import { classOf, healthy, plugIn, seatNames } from '../support/staff-room.ts';
 import { eventually, monitoring, sampleFlag } from '../support/test-centre.ts';
+import { workbookOf } from '../support/workbook.ts';
 
 const awkward = '=1+1 <b>"Zoé"</b>';
 
-it('lets an officer run a sitting of 200 from roster to report', async () => {
+it('lets an officer and an invigilator run a sitting of 200 from roster to report', async () => {
   const faults: string[] = [];
   const ports = { seats: 0, feed: 0, proctors: 0 };
   const disk = { warnBelowBytes: 0, shedBelowBytes: 0 };
@@ -27,16 +28,22 @@ it('lets an officer run a sitting of 200 from roster to report', async () => {
   onTestFinished(() => hub.close());
   const browser = await launchChromium();
   onTestFinished(() => browser.close());
-  const { page, press, go, fill, see, choose } = await openConsole(browser, hub, sessionAs(hub, 'officer').cookie());
+  const sessions = { officer: sessionAs(hub, 'officer'), invigilator: sessionAs(hub, 'invigilator') };
+  const { page, press, go, tick, fill, see, choose } = await openConsole(browser, hub, sessions.officer.cookie());
   const tile = (seat: string) => page.getByRole('button', { name: new RegExp(`^${seat} ·`) });
   const panel = (seat: string) => page.getByRole('region', { name: `Seat ${seat}` });
+  async function changeHands(role: 'officer' | 'invigilator') {
+    const [name, value] = sessions[role].cookie().split('=');
+    await page.context().addCookies([{ name, value, url: hub.urls.staff }]);
+    await page.goto(hub.urls.staff);
+  }
   const closed = () => page.locator('dialog').waitFor({ state: 'detached' });
 
   await see('There is no sitting yet', 'sittings-empty');
   await press('New sitting');
   const starts = new Date(Date.now() - 20 * 60_000).toLocaleString('sv-SE').slice(0, 16).replace(' ', 'T');
   const url = 'https://moodle.example.edu/mod/quiz/view.php?id=7';
-  await page.getByLabel('Calculator').check();
+  await tick('Calculator');
   await fill(
     {
       title: 'Statistics 101',
@@ -59,7 +66,7 @@ it('lets an officer run a sitting of 200 from roster to report', async () => {
     ['Reports', 'There is nothing to report yet'],
     ['Roster', 'Nobody is listed yet'],
   ]) {
-    await page.getByRole('link', { name: tab, exact: true }).click();
+    await go(tab, true);
     await see(words, `${tab.toLowerCase()}-empty`);
   }
 
@@ -83,14 +90,27 @@ it('lets an officer run a sitting of 200 from roster to report', async () => {
   await see('The roster is imported');
   await press('Done');
 
+  // The office sends a correction, as a French workbook.
+  await press('Import a roster');
+  await choose(
+    'correction.xlsx',
+    workbookOf([['Promotion 2027'], ['Matricule', 'Nom', 'Prénom'], [40_299, 'Réécrit', 'Tomás']], 8),
+  );
+  await page.getByRole('row', { name: '3 00040299 Tomás Muster Tomás Réécrit' }).waitFor();
+  await see('Importing renames 1 candidate', 'import-rename');
+  expect(await page.getByLabel('Family name').inputValue()).toBe('Nom');
+  await fill({}, 'Import');
+  await see("now have this file's: 00040299");
+  await press('Done');
+
   await press('Assign seats');
   await see('200 candidates have no seat', 'assign');
   await fill({}, 'Assign');
   await closed();
   await page.getByLabel('Search').fill('zoe');
-  await see('1 to 1 of 1');
+  await eventually(async () => expect(await page.getByRole('row').count()).toBe(2));
   await press('Arrange');
-  await page.getByLabel('Gaze off screen').check();
+  await tick('Gaze off screen');
   await page.getByLabel('Assigned seat').selectOption('A2');
   await fill({ minutes: '30' }, 'Save');
   await see('Seat A2 is assigned to', 'arrange-error');
@@ -146,9 +166,17 @@ it('lets an officer run a sitting of 200 from roster to report', async () => {
     'Something is <i>on</i> the desk',
   );
   hub.startBreak('J2');
-  await go('Sittings');
+
+  // An invigilator runs the room, and is offered nothing that only an officer may do.
+  const offered = () => page.getByRole('button').or(page.getByRole('link')).allInnerTexts();
+  await changeHands('invigilator');
+  await see('2 calls wait for an invigilator');
+  expect(await page.title()).toBe('(2) Sittings · Invigil');
   await see('Under way', 'sittings');
+  expect(await offered()).not.toContain('New sitting');
   await go('Open the room');
+  await see('Needs you');
+  expect(await page.getByText('calls wait').count()).toBe(0);
   await see('Something is <i>on</i> the desk');
   await see('Sitting 190');
   await see('Camera fault', 'room');
@@ -169,11 +197,12 @@ it('lets an officer run a sitting of 200 from roster to report', async () => {
   await closed();
 
   await press('Time lost', panel('S1'));
-  await page.getByLabel('Give it back').check();
+  await tick('Give it back as extra time');
   await see("exam platform's own timer is separate");
   await fill({ minutes: '6', note: 'The camera failed' }, 'Record');
   await see('6 min extra');
-  await tile('A1').click();
+  await eventually(() => expect(exam('S1')?.messages).toMatchObject([{ minutes: 6 }]));
+  await tile('A1').press('Enter');
   await press('Incident', panel('A1'));
   await fill({ note: '=HYPERLINK("x")\n<script>' }, 'Save');
   await press('Start a break');
@@ -183,13 +212,13 @@ it('lets an officer run a sitting of 200 from roster to report', async () => {
   await press('Close');
   await press('Lower');
   await eventually(() => expect(exam('E9')?.handRaised).toBe(false));
-  await tile('D5').click();
+  await tile('D5').press('Enter');
   await press('Late arrival');
   await fill({ minutes: '10' }, 'Record');
   await press('Admit by hand');
   await fill({}, 'Admit');
   await see('10 min extra');
-  await tile('D6').click();
+  await tile('D6').press('Enter');
   await press('No-show');
   await fill({}, 'Record');
   await press('Announce');
@@ -199,20 +228,28 @@ it('lets an officer run a sitting of 200 from roster to report', async () => {
   await fill({ note: 'Fire alarm' }, 'Pause');
   await see('The room has been paused since', 'room-paused');
   await press('Resume the room');
-  await go('Calls');
+  hub.finishAttempt('G14');
+  for (const seat of ['K20', 'C4']) hub.closeCheckIn([seat]);
+  hub.endBreak('J2');
+  await see('A proctor wrote about someone who has left');
+  await go('Read it');
   await see('Morning proctor', 'calls-requests');
   await press('Mark as dealt with');
   await see('Nobody needs an invigilator');
   await page.goBack();
   await go('Arrivals');
-  await see('1 to 5 of 5', 'arrivals');
+  await eventually(async () => expect(await page.getByRole('row').count()).toBe(6));
+  await see('No-show', 'arrivals');
+  const officers = ['Import a roster', 'Arrange', 'Reports', 'Cases', 'Face database'];
+  expect((await offered()).filter((text) => officers.includes(text.trim()))).toEqual([]);
   await go('Room');
   await press('End the sitting');
-  await see('195 candidates are still seated', 'end');
+  await see('194 candidates are still seated', 'end');
   await fill({}, 'End the sitting');
   await see('The sitting has ended');
 
-  await go('Reports');
+  await changeHands('officer');
+  await go('Open the reports');
   await see(awkward, 'attendance');
   const [download] = await Promise.all([page.waitForEvent('download'), press('Download CSV')]);
   const csv = readFileSync(await download.path(), 'utf8');

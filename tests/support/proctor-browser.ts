@@ -5,6 +5,7 @@ import type { Browser, Locator } from 'playwright-core';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import { launchChromium } from './browser.ts';
 import { buildProctorPage } from './proctor-build.ts';
+import { SCREEN } from './screenshot.ts';
 
 // Importing this builds the page and starts Chromium for the importing file's tests.
 export const pagesDirectory = mkdtempSync(join(tmpdir(), 'invigil-pages-'));
@@ -21,7 +22,7 @@ afterAll(async () => {
 });
 
 export async function visit(address: string) {
-  const page = await browser.newPage({ ignoreHTTPSErrors: true });
+  const page = await browser.newPage({ ignoreHTTPSErrors: true, viewport: SCREEN });
   onTestFinished(() => page.close());
   const faults: string[] = [];
   const requests: string[] = [];

@@ -1,7 +1,9 @@
 import type { Browser, Frame, Page } from 'playwright-core';
+import { byKeyboard } from './keyboard.ts';
 import { eventually, PATIENCE_MS } from './running-command.ts';
+import { SCREEN } from './screenshot.ts';
 
-export const SCREEN = { width: 1366, height: 768 };
+export { SCREEN };
 
 /** A kiosk's page, and whatever the browser holds against it. */
 export async function openKiosk(browser: Browser, link: string) {
@@ -14,18 +16,10 @@ export async function openKiosk(browser: Browser, link: string) {
   return { page, complaints };
 }
 
-export const press = (page: Page | Frame, name: string) => page.getByRole('button', { name, disabled: false }).click();
+export const press = (page: Page | Frame, name: string) =>
+  byKeyboard(page.getByRole('button', { name, disabled: false }));
 
 export const heading = (page: Page | Frame, name: string | RegExp) => page.getByRole('heading', { name }).waitFor();
 
 export const pictureWidth = (page: Page) =>
   eventually(() => page.locator('img').evaluate((image: HTMLImageElement) => image.naturalWidth));
-
-/** Saves the page at both of the sizes that seats have, when INVIGIL_SCREENSHOTS names a folder for them. */
-export async function screenshot(page: Page, name: string) {
-  const folder = process.env.INVIGIL_SCREENSHOTS;
-  for (const size of folder ? [{ width: 1920, height: 1080 }, SCREEN] : []) {
-    await page.setViewportSize(size);
-    await page.screenshot({ path: `${folder}/${name}-${size.width}.png` });
-  }
-}

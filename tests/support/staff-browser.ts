@@ -1,17 +1,13 @@
-import { join } from 'node:path';
 import type { Browser, Locator } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
 import type { Hub } from '../../hub/hub.ts';
 import { expectAccessible } from './axe.ts';
+import { byKeyboard } from './keyboard.ts';
+import { SCREEN, screenshot } from './screenshot.ts';
 
-const [laptop, desktop] = [
-  { width: 1366, height: 768 },
-  { width: 1920, height: 1080 },
-];
-
-/** The console in a window of its own. A script error or a breach of its policy fails the test. */
+/** The console in a window of its own, worked by keyboard. A script error or a breach of its policy fails the test. */
 export async function openConsole(browser: Browser, hub: Pick<Hub, 'urls'>, cookie?: string) {
-  const page = await browser.newPage({ viewport: laptop });
+  const page = await browser.newPage({ viewport: SCREEN });
   const faults: string[] = [];
   page.on('pageerror', ({ message }) => faults.push(message));
   page.on('console', (message) => /Content Security/.test(message.text()) && faults.push(message.text()));
@@ -23,11 +19,12 @@ export async function openConsole(browser: Browser, hub: Pick<Hub, 'urls'>, cook
   if (cookie) await page.context().addCookies([{ name, value, url: hub.urls.staff }]);
   await page.goto(hub.urls.staff);
   const press = (name: string, within: Pick<Locator, 'getByRole'> = page) =>
-    within.getByRole('button', { name, exact: true }).first().click();
+    byKeyboard(within.getByRole('button', { name, exact: true }).first());
   return {
     page,
     press,
-    go: (name: string) => page.getByRole('link', { name }).first().click(),
+    go: (name: string, exact = false) => byKeyboard(page.getByRole('link', { name, exact }).first()),
+    tick: (label: string) => byKeyboard(page.getByLabel(label, { exact: true }), 'Space'),
     async fill(fields: Record<string, string>, submit: string) {
       for (const [name, value] of Object.entries(fields)) await page.locator(`[name=${name}]`).fill(value);
       await page.locator('[aria-busy=true]').waitFor({ state: 'detached' });
@@ -41,11 +38,7 @@ export async function openConsole(browser: Browser, hub: Pick<Hub, 'urls'>, cook
     async see(text: string, shot = '', timeout?: number) {
       await page.getByText(text).filter({ visible: true }).first().waitFor({ timeout });
       if (!shot) return;
-      const folder = process.env.INVIGIL_SCREENSHOTS;
-      for (const size of folder ? [desktop, laptop] : []) {
-        await page.setViewportSize(size);
-        await page.screenshot({ path: join(folder ?? '', `staff-${shot}-${size.width}.png`) });
-      }
+      await screenshot(page, `staff-${shot}`);
       await expectAccessible(page);
     },
   };

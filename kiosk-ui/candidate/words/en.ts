@@ -5,7 +5,7 @@ export interface Message {
 
 export const message = (title: string, detail: string): Message => ({ title, detail });
 
-/** Every word of the kiosk and the bar. Another language must have the same shape: see docs/candidate.md. */
+/** Every word of the kiosk and the bar. Another language must have the same shape: see docs/exam.md. */
 export const en = {
   languageName: 'English',
   pageTitle: 'Your seat · Invigil',
@@ -23,7 +23,7 @@ export const en = {
     identity: (days: number): Message =>
       message(
         'Checking who you are',
-        `The camera reads your card. Software at this centre compares your face with your photo, now and about once a minute in the exam. Those pictures and measurements of your face are biometric data. They stay at the centre, encrypted, and are deleted after ${days} ${days === 1 ? 'day' : 'days'}.`,
+        `The camera reads your card. Software at this centre compares your face with your photo, now and about once a minute in the exam. Those pictures and measurements of your face are biometric data. They stay at the centre, encrypted, and are deleted after ${days} ${days === 1 ? 'day' : 'days'}, or later if a case about your exam is still on file.`,
       ),
     during: (clipsShowEyes: boolean): Message =>
       message(
@@ -180,6 +180,9 @@ export const en = {
     inPerson: 'Supervised in person',
     clips: (inPerson: boolean, showEyes: boolean): string =>
       `If something looks unusual, such as ${inPerson ? 'a phone' : 'a long look away'}, the proctor gets a short clip ${showEyes ? 'from the camera, with your face covered but your eyes visible' : 'of this figure'}. A person, never the software, decides what it means.`,
+    untilOpened: (minutes: number): string =>
+      `Flags begin when you open the exam, or once it has been open to you for ${minutes} minutes.`,
+    untilStarted: 'Nothing that you do is flagged until the exam starts.',
     open: 'Open the exam',
     return: 'Return to the exam',
     notYet: 'You can open it once it starts.',
@@ -191,13 +194,27 @@ export const en = {
     connecting: message('One moment', 'Connecting to this seat.'),
     lost: message('This seat is not answering', 'Trying again. If this stays, tell the invigilator.'),
     refused: message('This link is no longer valid', 'Ask the invigilator to open this seat’s page again.'),
-    vacant: message('Nobody is seated here yet', 'Monitoring starts when the invigilator seats you.'),
+    vacant: message('This seat is not in use', 'Its camera is off. Ask the invigilator where to check in.'),
+    leaving: message('One moment', 'The invigilator has made a change at this seat.'),
     checking: message('Checking you in', 'This takes a moment.'),
     dots: message('The dots are not on this page', 'If they were interrupted, you can start again shortly.'),
     scoring: message('Working out your calibration', 'This takes a moment.'),
   },
-  finished: {
-    ...message('You have finished', 'The camera is off, and this seat has forgotten you. Please leave quietly.'),
+  farewell: {
+    finished: message('You have finished', 'The camera is off, and this seat has forgotten you. Please leave quietly.'),
+    ended: message(
+      'Your exam has ended',
+      'The invigilator has finished it, or ended the sitting. The camera is off. Please leave quietly, or see the invigilator first if you had not submitted.',
+    ),
+    moved: (seat: string): Message =>
+      message(
+        `Please go to seat ${seat}`,
+        'The invigilator has moved you. Your exam goes on there: you do not check in again, but you sign in to the exam’s site again.',
+      ),
+    unknown: message(
+      'Your exam is no longer at this seat',
+      'The camera is off. Raise your hand, and the invigilator will tell you where to go.',
+    ),
     closeWindow: 'Sign out of the exam’s site and close its window.',
   },
   covers: {
@@ -215,15 +232,22 @@ export const en = {
   },
   bar: {
     name: 'Exam bar',
-    monitoring: 'Monitoring',
-    notMonitored: 'Not monitored: tell the invigilator',
-    paused: 'Paused',
+    states: {
+      starting: 'Starting',
+      waiting: 'Getting ready',
+      on: 'Monitoring',
+      paused: 'Paused',
+      off: 'Not monitored: tell the invigilator',
+    },
     hubAway: 'Offline: to call the invigilator, raise your real hand.',
     startsIn: (time: string): string => `Starts in ${time}`,
     left: (time: string): string => `${time} left`,
     timeUp: 'Time is up',
     ownTimer:
       'The exam site’s own timer is separate. Extra time and pauses change only the time in this bar, so ask the invigilator if the two differ. Nothing here closes your exam when time is up.',
+    timeAdded: (minutes: number): string =>
+      `You have ${minutes} min more. Tell the invigilator if the exam site’s own timer does not show it.`,
+    timeTakenBack: (minutes: number): string => `Your extra time has been corrected: ${minutes} min less.`,
     password: 'Quiz password',
     calibrate: 'Calibrate',
     messages: 'Messages',

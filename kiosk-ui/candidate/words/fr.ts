@@ -22,7 +22,7 @@ export const fr: Words = {
     identity: (days) =>
       message(
         'Vérification de votre identité',
-        `La caméra lit votre carte. Un logiciel de ce centre compare votre visage à votre photo, maintenant puis environ une fois par minute pendant l’examen. Ces images et ces mesures de votre visage sont des données biométriques. Elles restent au centre, chiffrées, et sont supprimées après ${days} ${days === 1 ? 'jour' : 'jours'}.`,
+        `La caméra lit votre carte. Un logiciel de ce centre compare votre visage à votre photo, maintenant puis environ une fois par minute pendant l’examen. Ces images et ces mesures de votre visage sont des données biométriques. Elles restent au centre, chiffrées, et sont supprimées après ${days} ${days === 1 ? 'jour' : 'jours'}, ou plus tard si un dossier sur votre examen est encore conservé.`,
       ),
     during: (clipsShowEyes) =>
       message(
@@ -186,6 +186,9 @@ export const fr: Words = {
     inPerson: 'Surveillance sur place',
     clips: (inPerson, showEyes) =>
       `Si quelque chose paraît inhabituel, comme ${inPerson ? 'un téléphone' : 'un long regard de côté'}, le télésurveillant reçoit un court extrait ${showEyes ? 'de la caméra, où votre visage est masqué mais vos yeux visibles' : 'de ce personnage'}. C’est une personne qui en juge, jamais le logiciel.`,
+    untilOpened: (minutes) =>
+      `Les signalements commencent quand vous ouvrez l’examen, ou ${minutes} minutes après qu’il vous est accessible.`,
+    untilStarted: 'Rien de ce que vous faites n’est signalé avant le début de l’examen.',
     open: 'Ouvrir l’examen',
     return: 'Revenir à l’examen',
     notYet: 'Vous pourrez l’ouvrir dès qu’il commencera.',
@@ -197,7 +200,11 @@ export const fr: Words = {
     connecting: message('Un instant', 'Connexion à ce poste.'),
     lost: message('Ce poste ne répond pas', 'Nouvel essai en cours. Si cela dure, prévenez le surveillant.'),
     refused: message('Ce lien n’est plus valable', 'Demandez au surveillant de rouvrir la page de ce poste.'),
-    vacant: message('Ce poste est libre', 'La surveillance commence quand le surveillant vous y installe.'),
+    vacant: message(
+      'Ce poste n’est pas en service',
+      'Sa caméra est éteinte. Demandez au surveillant où vous identifier.',
+    ),
+    leaving: message('Un instant', 'Le surveillant a fait un changement à ce poste.'),
     checking: message('Identification en cours', 'Cela prend un instant.'),
     dots: message(
       'Les points ne sont pas sur cette page',
@@ -205,10 +212,23 @@ export const fr: Words = {
     ),
     scoring: message('Calcul de votre calibrage', 'Cela prend un instant.'),
   },
-  finished: {
-    ...message(
+  farewell: {
+    finished: message(
       'Vous avez terminé',
       'La caméra est éteinte et ce poste ne garde rien de vous. Merci de sortir en silence.',
+    ),
+    ended: message(
+      'Votre examen est clos',
+      'Le surveillant y a mis fin, ou a clos la séance. La caméra est éteinte. Merci de sortir en silence, ou de voir d’abord le surveillant si vous n’aviez pas envoyé vos réponses.',
+    ),
+    moved: (seat) =>
+      message(
+        `Merci de rejoindre le poste ${seat}`,
+        'Le surveillant vous a attribué un autre poste. Votre examen s’y poursuit : inutile de vous identifier de nouveau, mais reconnectez-vous au site de l’examen.',
+      ),
+    unknown: message(
+      'Votre examen n’est plus à ce poste',
+      'La caméra est éteinte. Levez la main : le surveillant vous dira où aller.',
     ),
     closeWindow: 'Déconnectez-vous du site de l’examen et fermez sa fenêtre.',
   },
@@ -227,15 +247,21 @@ export const fr: Words = {
   },
   bar: {
     name: 'Barre d’examen',
-    monitoring: 'Surveillance active',
-    notMonitored: 'Surveillance arrêtée : prévenez le surveillant',
-    paused: 'En pause',
+    states: {
+      starting: 'Démarrage',
+      waiting: 'Préparation',
+      on: 'Surveillance active',
+      off: 'Surveillance arrêtée : prévenez le surveillant',
+      paused: 'En pause',
+    },
     hubAway: 'Hors ligne : faites signe au surveillant au besoin.',
     startsIn: (time) => `Début dans ${time}`,
     left: (time) => `Il reste ${time}`,
     timeUp: 'Temps écoulé',
     ownTimer:
       'Le chronomètre du site de l’examen est indépendant. Le temps supplémentaire et les suspensions ne modifient que le temps de cette barre : en cas d’écart, appelez le surveillant. Rien ici ne ferme votre examen quand le temps est écoulé.',
+    timeAdded: (minutes) => `Vous avez ${minutes} min de plus. Prévenez le surveillant si le site ne les affiche pas.`,
+    timeTakenBack: (minutes) => `Votre temps supplémentaire a été corrigé : ${minutes} min de moins.`,
     password: 'Mot de passe du test',
     calibrate: 'Calibrer',
     messages: 'Messages',

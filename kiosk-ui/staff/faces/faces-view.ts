@@ -15,7 +15,7 @@ export class FacesScreen extends StaffView<CohortView> {
     return call('GET', '/cohort');
   }
 
-  protected show({ survey, inUse, job, training: last }: CohortView): TemplateResult {
+  protected show({ survey, isSurveying, inUse, job, training: last }: CohortView): TemplateResult {
     const report = confirmation(
       'Training report',
       'One page that opens offline. It holds no face or name.',
@@ -29,14 +29,15 @@ export class FacesScreen extends StaffView<CohortView> {
       this.asking('Import photos', () => importingPhotos, 'primary'),
     )}
       <section class="card">${figures(
-        ['People', survey.people],
-        ['Photos', survey.photos],
+        ['People', survey?.people ?? '…'],
+        ['Photos', survey?.photos ?? '…'],
         ['Embedder', inUse.embedder ?? 'Built in'],
         ['Trained head', inUse.head ? 'In use' : 'None'],
         ['Trained classifier', inUse.classifier ? 'In use' : 'None'],
       )}</section>
       ${job ? jobSection(job) : ''}
-      <div class="pair">${this.#doubts(survey)}${balanceSection(survey)}</div>
+      ${isSurveying ? html`<p class="muted" role="status">Comparing the photos… ${survey ? 'These figures are from the last comparison.' : ''}</p>` : ''}
+      ${survey ? html`<div class="pair">${this.#doubts(survey)}${balanceSection(survey)}</div>` : ''}
       ${section(
         'Training',
         [last && this.asking('Report', () => report), this.asking('Train', () => training)],

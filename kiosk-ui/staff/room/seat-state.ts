@@ -1,3 +1,4 @@
+import { cameraStartSeconds } from '../../../protocol/exam.ts';
 import type { LogEntry, MapSeat, RoomView } from '../../../protocol/staff-day.ts';
 import type { IconName } from '../../components/icons.ts';
 import { causes, type Label } from '../../proctor/words.ts';
@@ -28,9 +29,6 @@ export const seatStates = {
 export type StateName = keyof typeof seatStates;
 export const stateNames = Object.keys(seatStates) as StateName[];
 
-/** Longer than a seat takes to start its camera. */
-const startingMs = 20_000;
-
 export interface ShownSeat extends MapSeat {
   name: StateName;
   state: SeatState;
@@ -48,7 +46,7 @@ export function showSeat(seat: MapSeat, { log, nowMs, sitting }: RoomView): Show
   const entry = (wanted: LogEntry['kind']): LogEntry | undefined => open.findLast(({ kind }) => kind === wanted);
   const cause = occupant?.presence.cause;
   const satDownMs = theirs.find(({ kind }) => kind === 'move')?.atMs ?? occupant?.startedMs ?? 0;
-  const isStarting = connected && cause !== 'camera-fault' && nowMs - satDownMs < startingMs;
+  const isStarting = connected && cause !== 'camera-fault' && nowMs - satDownMs < 1000 * cameraStartSeconds;
   const truths: Record<StateName, unknown> = {
     standIn: call === 'stand-in',
     unmonitored: cause && !isStarting,

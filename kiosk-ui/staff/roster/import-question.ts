@@ -44,8 +44,8 @@ function mapping({ headings, columns }: RosterPreview): TemplateResult {
 function nameChanges({ renamings, renamingCount }: RosterPreview): unknown {
   if (renamingCount === 0) return nothing;
   const warning = `Importing renames ${count(renamingCount, 'candidate')}, in every sitting and case. Check that the numbers are right.`;
-  const rows = renamings.map(({ studentId, was, name }) => [studentId, was, name]);
-  return html`${notice(warning, 'warning')}<div class="scroll">${table(['Student number', 'Known as', 'In this file'], rows, '')}</div>`;
+  const rows = renamings.map(({ row, studentId, was, name }) => [row, studentId, was, name]);
+  return html`${notice(warning, 'warning')}<div class="scroll">${table(['Row', 'Student number', 'Known as', 'In this file'], rows, '')}</div>`;
 }
 
 function findings(preview: RosterPreview): TemplateResult {

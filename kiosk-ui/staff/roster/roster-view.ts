@@ -1,4 +1,4 @@
-import { html, nothing, type TemplateResult } from 'lit';
+import { html, type TemplateResult } from 'lit';
 import {
   type Attendance,
   type RosterFilter,
@@ -7,7 +7,7 @@ import {
 } from '../../../protocol/staff-checkin.ts';
 import { kindTitles, type Label } from '../../proctor/words.ts';
 import { call } from '../hub-client.ts';
-import { actions, button, dotted, emptyCard, labelled, searchBox, table, tabs } from '../parts.ts';
+import { actions, dotted, emptyCard, labelled, pager, searchBox, table, tabs } from '../parts.ts';
 import { noting, recordingTimeLost } from '../room/room-questions.ts';
 import { SittingView } from '../sittings/sitting-view.ts';
 import { importingRoster } from './import-question.ts';
@@ -73,10 +73,6 @@ export class RosterScreen extends SittingView<RosterView> {
       return this.refresh();
     };
     const hrefOf = (filter: string): string => `#roster/${sitting.id}/${filter}`;
-    const [first, last] = [page * rosterPageSize + 1, page * rosterPageSize + entries.length];
-    const pager = html`<div class="row compact"><span class="grow muted">${first} to ${last} of ${found.toLocaleString('en-GB')}</span>
-      ${page > 0 ? button('Previous', () => want({ page: page - 1 })) : nothing}
-      ${last < found ? button('Next', () => want({ page: page + 1 })) : nothing}</div>`;
     return html`<section class="card stack">
       <div class="row">${tabs(
         'Show',
@@ -89,7 +85,7 @@ export class RosterScreen extends SittingView<RosterView> {
         ['Name', 'Student number', 'Seat', 'Attendance', 'Arrangements', 'Photo', ''],
         entries.map((entry) => this.#row(view, entry)),
         'No candidate fits.',
-      )}${found > 0 ? pager : nothing}</section>`;
+      )}${pager(page, rosterPageSize, found, (to) => want({ page: to }))}</section>`;
   }
 
   #row(view: RosterView, entry: Entry): unknown[] {

@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
 import { unzipSync } from 'fflate';
 import { expect, it } from 'vitest';
 import { caseFile } from '../../../hub/cases/evidence.ts';
 import { dayMs } from '../../../hub/cases/machine.ts';
-import { previewRoster } from '../../../hub/checkin/roster-import.ts';
+import { importRoster, previewRoster } from '../../../hub/checkin/roster-import.ts';
 import { outageAfterMs } from '../../../hub/day/outages.ts';
+import { parseRoster } from '../../../hub/roster/roster-file.ts';
 import { applyRetention } from '../../../hub/vault/erasure.ts';
 import { readSeatClock } from '../../../protocol/clock.ts';
 import { sessionAs } from '../../support/staff-client.ts';
@@ -70,16 +72,17 @@ it('tells each seat its own time, pauses and messages, also after a restart, and
     expect(exam('A1')).toMatchObject({
       endsAt: endsAt + 25 * 60,
       pause: { kind: 'break' },
-      messages: [{ text: 'To all' }],
+      messages: [{ minutes: 20, to: 'candidate' }, { minutes: 5, to: 'room' }, { text: 'To all' }],
     });
     expect(exam('A2')).toMatchObject({
       endsAt: endsAt + 8 * 60,
       pause: null,
-      messages: [{ to: 'room' }, { to: 'candidate' }],
+      messages: [{ minutes: 5 }, { minutes: 3, to: 'candidate' }, { to: 'room' }, { to: 'candidate' }],
     });
     const states = Object.fromEntries(feed.wall()?.candidates.map(({ pseudonym, state }) => [pseudonym, state]) ?? []);
     expect(attempts.map(({ pseudonym }) => states[pseudonym])).toEqual(['paused', 'monitoring']);
   });
+  expect(JSON.stringify(exam('A2'))).not.toMatch(/Network|time lost/);
   expect(feed.messages.map(({ payload }) => String(payload)).join()).not.toMatch(/example\.edu|To one|To all/);
   expect(() => hub.grantTime(sitting, { seat: 'A3', minutes: 5 })).toThrow(/Nobody is at seat A3/);
   expect(() => hub.grantTime(sitting, { seat: 'A1', minutes: -26 })).toThrow(/Only 25 min were granted/);
@@ -127,6 +130,43 @@ it("moves an attempt, and takes the old seat's earlier flags but not its later w
   expect(caseFile(centre.hub.records, flag.id).seat).toBe('B1');
 });
 
+it('lets no move or second attempt put off the flags, and tells only the seat just left where they went', async () => {
+  const { hub, sitting, boxes, attempts, exam } = await openSitting();
+  const [{ id: attempt, startedMs }] = attempts;
+  const partingAt = async (seat: string) => (await boxes[seat].link.ask('explain-parting', { attempt }))?.parting;
+  hub.moveSeat('A1', 'A3');
+  await eventually(() => expect(exam('A3')?.beginsBy).toBe(startedMs / 1000 + 300));
+  expect([await partingAt('A1'), await partingAt('A2')]).toEqual([{ why: 'moved', seat: 'A3' }, null]);
+
+  for (const _ of [1, 2]) await boxes.A3.link.submit('begin-exam', { attempt, at: readSeatClock().at });
+  await boxes.A3.delivered();
+  expect(hub.records.log.inSitting(sitting).filter(({ kind }) => kind === 'exam-begun')).toHaveLength(1);
+  hub.finishAttempt('A3');
+  hub.seatCandidate({ sitting, seat: 'A1', candidate: ada });
+  await eventually(() => expect([exam('A1')?.beginsBy, exam('A2')?.beginsBy === 0]).toEqual([0, false]));
+  expect(await partingAt('A3')).toEqual({ why: 'ended' });
+  travel(6 * 60_000);
+  expect([await partingAt('A1'), await partingAt('A3')]).toEqual([null, null]);
+});
+
+it('imports a long roster whole or not at all, whatever happens while it gives way to the seats', async () => {
+  const { hub, sitting } = await openCentre();
+  const { records } = hub;
+  const roster = { candidates: classOf(4100), problems: [] };
+  const doomed = hub.createSitting({ title: 'By mistake' }).id;
+  const importing = importRoster(records, 'officer', { sitting: doomed }, roster);
+  await setImmediate();
+  hub.deleteSitting(doomed);
+  await expect(importing).rejects.toThrow(/sitting/);
+  expect(records.rosters.everyone()).toEqual([]);
+
+  const twice = [1, 2].map(() => importRoster(records, 'officer', { sitting: sitting.id }, roster));
+  expect(await Promise.all(twice)).toMatchObject([{ added: 4100 }, { added: 0, kept: 4100 }]);
+  const [{ id: candidate }] = records.candidates.search(`AMARA ${ada.studentId}`);
+  const blob = records.vault.put({ candidate, kind: 'note', extension: 'txt' }, Buffer.from('theirs'));
+  expect(String(records.vault.read(blob))).toBe('theirs');
+});
+
 it('takes a raised hand once, lets the candidate finish, and logs time unmonitored', async () => {
   const { hub, sitting, boxes, attempts, exam } = await openSitting();
   const hand = { id: randomUUID(), attempt: attempts[0].id, raised: true, at: readSeatClock().at };
@@ -172,8 +212,9 @@ it('keeps seats and arrangements through another import, and accounts for everyo
   expect(hub.assignSeats(sitting, { seats: ['A1', 'A2'] })).toBe(1);
   hub.accommodate(sitting, { candidate: idOf(ada), extraMinutes: 15 });
   const candidates = [{ ...ada, name: 'Amara Renamed' }, ben, cy];
-  const file = { candidates, problems: [], skippedRows: [], headings: [], columns: {} };
-  expect(previewRoster(hub.records, sitting, file).renamings).toEqual([{ ...candidates[0], was: ada.name }]);
+  const lines = ['Class list', 'ID,Name', ...candidates.map(({ studentId, name }) => `${studentId},${name}`)];
+  const file = await parseRoster(Buffer.from(lines.join('\n')), 'class.csv');
+  expect(previewRoster(hub.records, sitting, file).renamings).toEqual([{ ...candidates[0], was: ada.name, row: 3 }]);
   await hub.addCandidates(sitting, candidates);
   expect(hub.records.rosters.entry(sitting, idOf(ada))).toMatchObject({ seat: 'A1', extraMinutes: 15 });
   const attendance = () => hub.report(sitting, 'attendance').rows.map((row) => row[2]);
@@ -217,7 +258,7 @@ it("exports, erases and expires a sitting's log with the people in it", async ()
   for (const person of [ada, cy]) hub.eraseCandidate(idOf(person));
   expect(onDisk()).toEqual(['Dropped a pen', 'Drilling next door']);
   travel(731 * dayMs);
-  applyRetention(hub.records);
+  await applyRetention(hub.records);
   expect(onDisk()).toEqual([]);
   expect(hub.records.audit.verify().intact).toBe(true);
 });

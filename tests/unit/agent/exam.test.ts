@@ -7,7 +7,7 @@ import { ExamDesk } from '../../../agent/exam/exam-desk.ts';
 import { standingOf, timesOf } from '../../../agent/exam/standing.ts';
 import { type Amendment, amended } from '../../../agent/link/amendments.ts';
 import { Orders } from '../../../agent/link/orders.ts';
-import type { ExamStanding } from '../../../protocol/exam.ts';
+import { type ExamStanding, examPlanSchema } from '../../../protocol/exam.ts';
 import { gazeTraceSchema } from '../../../protocol/gaze-trace.ts';
 import { rulesSchema } from '../../../protocol/rules.ts';
 import type { Assignment } from '../../../protocol/seat-messages.ts';
@@ -18,7 +18,7 @@ vi.mock('../../../agent/capture/live.ts', () => ({ liveClock: () => clock.now })
 
 const key = `age1${'q'.repeat(58)}`;
 const site = { url: 'http://localhost/', hosts: [] };
-const exam = { ...standingOf('Test'), site, startsAt: 1000, endsAt: 4600, quizPassword: 'secret' };
+const exam = { ...standingOf('Test'), site, startsAt: 1000, endsAt: 4600, beginsBy: 1300, quizPassword: 'secret' };
 const assignment: Assignment = {
   attempt: randomUUID(),
   rules: rulesSchema.parse({}),
@@ -28,10 +28,17 @@ const assignment: Assignment = {
 };
 
 function deskWith(changes: Partial<ExamStanding>, hubTime: number) {
-  const link = { connected: true, hubTime, amendAssignment: vi.fn() };
-  const attempt = { status: { state: 'monitoring' }, step: 'ready', isReturning: false, setPaused: vi.fn() };
+  const link = { connected: true, hubTime, amendAssignment: vi.fn(), submit: vi.fn() };
+  const attempt = {
+    status: { state: 'monitoring' },
+    step: 'ready',
+    isStarting: false,
+    setPaused: vi.fn(),
+    setWaiting: vi.fn(),
+  };
   const seat = { link, bookmarkFile: join(scratchFolder(), 'bookmark.json') };
-  return { link, attempt, desk: new ExamDesk({ ...assignment, exam: { ...exam, ...changes } }, attempt, 'en', seat) };
+  const start = () => new ExamDesk({ ...assignment, exam: { ...exam, ...changes } }, attempt, 'en', seat);
+  return { link, attempt, start, desk: start() };
 }
 
 it('counts down from the start, runs on in a break and stands still in a pause of the room', () => {
@@ -48,6 +55,26 @@ it('opens the exam only from its start, and closes nothing when time is up', () 
   expect([desk.view.quizPassword, desk.view.secondsLeft, desk.act({ type: 'open-exam' })]).toEqual(['secret', 0, true]);
   expect(desk.act({ type: 'finish', attempt: randomUUID() })).toBe(false);
   expect(link.amendAssignment).not.toHaveBeenCalled();
+});
+
+it.each(['open-exam', 'site-seen'] as const)('begins the flags and gives the password on %s, for good', (type) => {
+  const { desk, link, attempt, start } = deskWith({}, 1100);
+  const stands = ({ view }: ExamDesk) => [view.monitoring, view.quizPassword, attempt.setWaiting.mock.lastCall];
+  expect(stands(desk)).toEqual(['waiting', null, [true]]);
+  for (const _ of [1, 2]) desk.act({ type });
+  expect([stands(desk), stands(start())]).toEqual(Array(2).fill(['on', 'secret', [false]]));
+  expect(link.submit.mock.calls).toMatchObject([['begin-exam', { attempt: assignment.attempt }]]);
+});
+
+it('begins the flags for one who never opens the exam, and at the start where it has no address', () => {
+  const { desk, link, attempt } = deskWith({}, 1299);
+  link.hubTime++;
+  desk.follow();
+  expect(attempt.setWaiting.mock.calls).toEqual([[true], [false]]);
+  const plan = examPlanSchema.parse({ site, startsAt: 1000 });
+  const early = standingOf('', plan, 400);
+  const [late, siteless] = [standingOf('', plan, 2000), standingOf('', { ...plan, site: null }, 400)];
+  expect([early, late, siteless, standingOf('')].map(({ beginsBy }) => beginsBy)).toEqual([1300, 2300, 1000, 0]);
 });
 
 it('lets a candidate end a pause only while the hub has been away for some time', () => {

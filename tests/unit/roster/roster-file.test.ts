@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { parseRoster, readRoster } from '../../../hub/roster/roster-file.ts';
 import { UserError } from '../../../protocol/user-error.ts';
 import { dataPath, hasData } from '../../support/data.ts';
+import { workbookOf } from '../../support/workbook.ts';
 
 const parse = (text: string, encoding?: BufferEncoding) => parseRoster(Buffer.from(text, encoding), 'class.csv');
 const zip = (parts: Record<string, string>) =>
@@ -34,6 +35,19 @@ it.each<[string, string, BufferEncoding?]>([
   ['an unused ID column', 'ID number,username,firstname,lastname\n,00123,Aïcha,Koné\n,00124,Li,Chen'],
 ])('reads %s', async (_, text, encoding) => {
   expect(await parse(text, encoding)).toMatchObject({ candidates: CLASS, problems: [] });
+});
+
+it.each([
+  ['Matricule;Nom;Prénom\n1;Martin;Martin\n2;Chen;Li', { familyName: 'Nom', givenName: 'Prénom' }, 'Li Chen'],
+  ['Matricule;Nombre;Apellidos\n2;Li;Chen', { givenName: 'Nombre', familyName: 'Apellidos' }, 'Li Chen'],
+  ['Matricule;Nom;Prénom\n2;CHEN Li;Li', { name: 'Nom', givenName: 'Prénom' }, 'CHEN Li'],
+  ['Matricule;Nom\n2;Li Chen', { name: 'Nom' }, 'Li Chen'],
+])('says which part of the name each column of %j holds', async (text, expected, name) => {
+  const { columns, candidates } = await parse(text);
+  expect([columns, candidates.at(-1)?.name]).toEqual([{ studentId: 'Matricule', ...expected }, name]);
+  // The console sends the preview's columns back.
+  const chosen = { name: '', givenName: '', familyName: '', ...columns };
+  expect((await parseRoster(Buffer.from(text), 'class.csv', chosen)).candidates).toEqual(candidates);
 });
 
 it('keeps a group and a photo, and no other column', async () => {
@@ -70,17 +84,10 @@ it('names each problem with its row, and keeps the rest', async () => {
 });
 
 it('reads a workbook, with the zeros that its number format shows', async () => {
-  const text = (at: string, value: string) => `<c r="${at}" t="inlineStr"><is><t>${value}</t></is></c>`;
-  const schema = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';
-  const workbook = zip({
-    'xl/workbook.xml': `<workbook xmlns:r="${schema}"><sheets><sheet name="A" sheetId="1" r:id="r1"/></sheets></workbook>`,
-    'xl/_rels/workbook.xml.rels': `<Relationships><Relationship Id="r1" Type="${schema}/worksheet" Target="worksheets/sheet1.xml"/></Relationships>`,
-    'xl/styles.xml':
-      '<styleSheet><numFmts><numFmt numFmtId="164" formatCode="00000"/></numFmts><cellXfs><xf numFmtId="0"/><xf numFmtId="164"/></cellXfs></styleSheet>',
-    'xl/worksheets/sheet1.xml': `<worksheet><sheetData><row r="2">${text('A2', 'Matricule')}${text('B2', 'Name')}</row>
-      <row r="3"><c r="A3" s="1"><v>123</v></c>${text('B3', 'Aïcha Koné')}</row>
-      <row r="4">${text('A4', '00124')}${text('B4', 'Li Chen')}</row><row r="6">${text('B6', 'Ben')}</row></sheetData></worksheet>`,
-  });
+  const workbook = workbookOf(
+    [[], ['Matricule', 'Name'], [123, 'Aïcha Koné'], ['00124', 'Li Chen'], [], ['', 'Ben']],
+    5,
+  );
   expect(await parseRoster(workbook, 'class.xlsx')).toMatchObject({ candidates: CLASS, problems: [{ row: 6 }] });
 });
 
