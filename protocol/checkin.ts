@@ -100,6 +100,9 @@ export type HelpReason = z.infer<typeof helpReasonSchema>;
 export const recheckCauseSchema = z.enum(['flag', 'return', 'random', 'follow-up']);
 export type RecheckCause = z.infer<typeof recheckCauseSchema>;
 
+/** The mean time between random re-checks: soon enough that the repeats after a mismatch reach staff within 90 s. */
+export const usualRoundSeconds = 54;
+
 /** `not-possible`: no usable crop, or nothing to compare it with. */
 export const recheckResultSchema = z.enum(['match', 'review', 'mismatch', 'not-possible']);
 export type RecheckResult = z.infer<typeof recheckResultSchema>;
@@ -194,7 +197,13 @@ export const recheckAnswers = {
    * `clipSent` is false when the seat no longer has it, as after a restart.
    */
   'recheck-answer': {
-    request: z.object({ recheck: z.uuid(), result: recheckResultSchema, proxyFlag: z.uuid().nullable() }),
+    request: z.object({
+      recheck: z.uuid(),
+      result: recheckResultSchema,
+      proxyFlag: z.uuid().nullable(),
+      /** In place of `usualRoundSeconds`, from a hub that has more seats than it could re-check so often. */
+      roundSeconds: z.number().min(usualRoundSeconds).optional(),
+    }),
     answer: z.object({ clipSent: z.boolean() }),
   },
 };

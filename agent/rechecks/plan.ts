@@ -1,10 +1,10 @@
-import type { RecheckCause, RecheckResult } from '../../protocol/checkin.ts';
+import { type RecheckCause, type RecheckResult, usualRoundSeconds } from '../../protocol/checkin.ts';
 import type { Flag } from '../../protocol/flag.ts';
 import type { FaceCrop } from '../../vision/identity/crop.ts';
 
 const CROPS = 3;
-/** About once a minute, and soon enough that the repeats after a mismatch still reach staff within 90 s. */
-const RANDOM_SECONDS = { least: 40, most: 68 };
+/** A random check comes up to this share of a round early or late: 40 to 68 s, as a rule. */
+const ROUND_SPREAD = 14 / usualRoundSeconds;
 /** Without sight of the face for this long, someone else could have sat down. */
 const UNSEEN_SECONDS = 1;
 /** How long a check waits for all its crops, and how long before it tells the hub that there are none. */
@@ -33,6 +33,7 @@ export interface Recheck {
 export interface Answer {
   readonly result: RecheckResult;
   readonly proxyFlag: string | null;
+  readonly roundSeconds?: number;
 }
 
 /** Decides when one candidate's identity is re-checked, and on which crops. Times are on the frames' clock. */
@@ -45,6 +46,7 @@ export class RecheckPlan {
   #seenAt = Number.NEGATIVE_INFINITY;
   #now = 0;
   #followUps = 0;
+  #roundSeconds = usualRoundSeconds;
 
   constructor(random: () => number) {
     this.#random = random;
@@ -69,7 +71,9 @@ export class RecheckPlan {
     return { cause: 'flag', flags, at: t, crops: this.#since(t - FLAG_REACH_SECONDS) };
   }
 
-  hear({ result, proxyFlag }: Answer): void {
+  hear({ result, proxyFlag, roundSeconds = usualRoundSeconds }: Answer): void {
+    if (this.#due?.cause === 'random') this.#due.from += roundSeconds - this.#roundSeconds;
+    this.#roundSeconds = roundSeconds;
     if (result === 'match') this.#followUps = 0;
     if (proxyFlag) this.#followUps = FOLLOW_UPS_AT_MOST;
     if (result === 'match' || this.#followUps >= FOLLOW_UPS_AT_MOST) return;
@@ -85,10 +89,9 @@ export class RecheckPlan {
     const crops = this.#since(from);
     if (crops.length < CROPS && t - from < (crops.length > 0 ? PATIENCE_SECONDS.some : PATIENCE_SECONDS.none))
       return [];
-    const { least, most } = RANDOM_SECONDS;
+    const wait = this.#roundSeconds * (1 + ROUND_SPREAD * (2 * this.#random() - 1));
     // Keeping out of good frames must not put a check off.
-    this.#due =
-      crops.length > 0 ? { cause: 'random', from: t + least + this.#random() * (most - least) } : { cause, from: t };
+    this.#due = crops.length > 0 ? { cause: 'random', from: t + wait } : { cause, from: t };
     return [{ cause, flags: [], at: t, crops }];
   }
 

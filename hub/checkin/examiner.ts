@@ -1,14 +1,17 @@
+import type { RecheckCause } from '../../protocol/checkin.ts';
 import type { Body } from '../../protocol/checkin-bodies.ts';
 import type { ReadFace } from '../../vision/identity/photo-reader.ts';
-import { type Comparison, decideCheckIn, decideRecheck, seatsWithSameFace } from '../identity/decisions.ts';
+import { type Comparison, decideCheckIn, decideRecheck, scoreAsOnePerson } from '../identity/decisions.ts';
 import { isFace } from '../identity/embedding-service.ts';
 import { Faces } from '../identity/faces.ts';
-import type { Sample, Scorer, Template } from '../identity/scorer.ts';
+import type { Sample } from '../identity/scorer.ts';
 import type { Records } from '../records.ts';
 import type { Capture } from './captures.ts';
 import type { CheckIn } from './check-in-store.ts';
 import { resumeMatching, setAsideKind } from './photos-on-file.ts';
+import { type Errand, ReadingOrder } from './reading-order.ts';
 import type { FaceFindings } from './rules.ts';
+import { SeatedFaces, storedSamples } from './seated-faces.ts';
 
 export type SeenFace = ReadFace & { embedder: string };
 
@@ -26,18 +29,21 @@ export interface RecheckFindings {
   sameFaceAt: string | null;
 }
 
+const errandFor = (purpose: Errand['purpose']): Errand => ({ purpose, sinceMs: performance.now() });
+
 /** Embeds and compares faces, with the centre's embedder, cohort and trained head. It stores nothing. */
 export class Examiner {
   readonly faces: Faces;
   readonly #records: Records;
   readonly #onFault: (doing: string, error: unknown) => void;
-  /** Of check-in faces, by their embeddings' ids, as that scorer sees them. */
-  #seated: { scorer: Scorer; templates: Map<string, Template> } | undefined;
+  readonly #seated: SeatedFaces;
+  readonly #order = new ReadingOrder();
   #closed = false;
 
   constructor(records: Records, onFault: (doing: string, error: unknown) => void) {
     this.faces = new Faces(records.faceStore);
     this.#records = records;
+    this.#seated = new SeatedFaces(records);
     this.#onFault = onFault;
   }
 
@@ -48,10 +54,11 @@ export class Examiner {
 
   /** Against the face from reception, or else the centre's photos, or else the card's portrait. */
   async examine(checkIn: CheckIn, { crops, card }: Body<'show-face'>): Promise<Examination> {
-    const faces = await this.read(crops);
-    const reception = await this.#samples(this.#records.captures.of(checkIn.id, 'reception'));
-    const known = reception.length > 0 ? reception : await this.#onFile(checkIn.candidate ?? '');
-    const portraits = known.length === 0 && card ? await this.read([card]) : [];
+    const errand = errandFor('check-in');
+    const faces = await this.read(crops, errand);
+    const reception = await this.#samples(this.#records.captures.of(checkIn.id, 'reception'), errand);
+    const known = reception.length > 0 ? reception : await this.#onFile(checkIn.candidate ?? '', errand);
+    const portraits = known.length === 0 && card ? await this.read([card], errand) : [];
     // Anyone can type a classmate's number and hold up a card of their own.
     const references = checkIn.identifiedBy === 'card' ? [...known, ...portraits] : known;
     const hasFace = faces.length > 0;
@@ -59,20 +66,27 @@ export class Examiner {
     return { faces, portraits, hasFace, comparison, sameFaceAt: this.#sameFaceAt(checkIn, faces) };
   }
 
-  async recheck(checkIn: CheckIn, crops: readonly Uint8Array[]): Promise<RecheckFindings> {
+  /** The latest crop is read first, and the others only if it leaves any doubt that this is the candidate. */
+  async recheck(checkIn: CheckIn, crops: readonly Uint8Array[], cause: RecheckCause): Promise<RecheckFindings> {
+    const errand = errandFor(cause);
     // With two faces in a crop, there is no telling which is the candidate's.
-    const faces = (await this.read(crops)).filter(({ rivalled }) => !rivalled);
-    const own = await this.#samples(this.#records.captures.of(checkIn.id, 'check-in'));
+    const facesIn = async (some: readonly Uint8Array[]): Promise<SeenFace[]> =>
+      (await this.read(some, errand)).filter(({ rivalled }) => !rivalled);
+    const latest = await facesIn(crops.slice(-1));
+    const own = await this.#samples(this.#records.captures.of(checkIn.id, 'check-in'), errand);
+    const faces = this.#areOnePerson(latest, own) ? latest : [...(await facesIn(crops.slice(0, -1))), ...latest];
     const comparison = faces.length > 0 && own.length > 0 ? decideRecheck(this.faces.scorer, faces, own) : null;
     const isOwn = comparison?.decision === 'match';
     return { faces, comparison, sameFaceAt: isOwn ? null : this.#sameFaceAt(checkIn, faces) };
   }
 
   /** Leaves out the pictures that give no face. */
-  async read(pictures: readonly Uint8Array[]): Promise<SeenFace[]> {
+  async read(pictures: readonly Uint8Array[], errand = errandFor('filing')): Promise<SeenFace[]> {
     if (pictures.length === 0) return [];
     const embedder = this.#embedder();
-    const results = await Promise.all(pictures.map((picture) => this.faces.read(picture)));
+    const results = await Promise.all(
+      pictures.map((picture) => this.#order.inTurn(errand, () => this.faces.read(picture))),
+    );
     // Nothing may be decided on what a closing hub did not read.
     if (this.#closed) throw new Error('The hub is closing');
     const fault = results.find((result) => result === 'failed' || result === 'busy');
@@ -86,8 +100,8 @@ export class Examiner {
 
   /** Drops what is in memory, or was learnt, of faces that have been deleted. */
   forget(): void {
-    this.#seated = undefined;
     this.faces.refresh();
+    this.#seated.forget(() => this.faces.scorer);
   }
 
   close(): void {
@@ -95,46 +109,31 @@ export class Examiner {
     this.faces.close();
   }
 
-  async #onFile(candidate: string): Promise<Sample[]> {
+  async #onFile(candidate: string, errand: Errand): Promise<Sample[]> {
     const { vault } = this.#records;
     const setAside = vault.list(candidate, setAsideKind).flatMap(({ id }) => vault.read(id) ?? []);
-    return [...this.faces.references(candidate), ...(await this.read(setAside))];
+    return [...this.faces.references(candidate), ...(await this.read(setAside, errand))];
   }
 
   /** Embedded again where the model has been swapped since. */
-  async #samples(captures: readonly Capture[]): Promise<Sample[]> {
-    const stored = captures.length > 0 ? this.#stored(captures, this.#embedder()) : [];
+  async #samples(captures: readonly Capture[], errand: Errand): Promise<Sample[]> {
+    const stored = captures.length > 0 ? storedSamples(this.#records, captures, this.#embedder()) : [];
     if (stored.length === captures.length) return stored;
-    return this.read(captures.map((capture) => this.#records.captures.crop(capture)));
+    return this.read(
+      captures.map((capture) => this.#records.captures.crop(capture)),
+      errand,
+    );
   }
 
-  #stored(captures: readonly Capture[], embedder: string): Sample[] {
-    return captures.flatMap((capture) => {
-      const embedding = capture.embedder === embedder && this.#records.captures.embeddingOf(capture);
-      return embedding ? { embedding, quality: capture.quality } : [];
-    });
-  }
-
-  /** Among all who are seated, and all who have finished this sitting. */
-  #sameFaceAt({ id, sitting, candidate }: CheckIn, faces: readonly SeenFace[]): string | null {
-    if (faces.length === 0) return null;
-    const { sittings, captures } = this.#records;
+  /** By a bar well above a re-check's own, which strangers in a full room do not reach. */
+  #areOnePerson(faces: readonly Sample[], own: readonly Sample[]): boolean {
+    if (faces.length === 0 || own.length === 0) return false;
     const { scorer } = this.faces;
-    const before = this.#seated?.scorer === scorer ? this.#seated.templates : undefined;
-    const [templates, others] = [new Map<string, Template>(), new Map<{ seat: string }, Template>()];
-    const finished = sittings.attemptsIn(sitting).filter(({ finishedMs }) => finishedMs !== null);
-    for (const attempt of [...sittings.attemptsUnderWay(), ...finished]) {
-      if (attempt.id === id || attempt.candidate === candidate) continue;
-      const theirs = captures.of(attempt.id, 'check-in');
-      const key = theirs.map(({ embedding }) => embedding).join();
-      const samples = before?.has(key) ? [] : this.#stored(theirs, faces[0].embedder);
-      const template = samples.length > 0 ? scorer.template(samples) : before?.get(key);
-      if (!template) continue;
-      templates.set(key, template);
-      others.set(attempt, template);
-    }
-    this.#seated = { scorer, templates };
-    return seatsWithSameFace(scorer, scorer.template(faces), others)[0]?.seat.seat ?? null;
+    return scoreAsOnePerson(scorer, scorer.template(faces), scorer.template(own)) !== null;
+  }
+
+  #sameFaceAt(checkIn: CheckIn, faces: readonly SeenFace[]): string | null {
+    return faces.length > 0 ? this.#seated.seatOf(checkIn, faces, this.faces.scorer, faces[0].embedder) : null;
   }
 
   #embedder(): string {

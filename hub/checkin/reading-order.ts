@@ -1,5 +1,4 @@
 import type { RecheckCause } from '../../protocol/checkin.ts';
-import { recheckLimitMs } from '../cases/machine.ts';
 
 /** Why a face is to be read, and since when on the steady clock. */
 export interface Errand {
@@ -20,9 +19,11 @@ const ranks: Record<Errand['purpose'], number> = {
 /** Three crops from each of 300 seats: about a minute's work. */
 const waitingAtMost = 900;
 
-/** A flag whose re-check is overdue has gone to the proctor without it. */
+/** After this a flag has gone to the proctor without its re-check. */
+const flagWaitsMs = 3000;
+
 function rankOf({ purpose, sinceMs }: Errand, nowMs: number): number {
-  return purpose === 'flag' && nowMs - sinceMs > recheckLimitMs ? ranks.return : ranks[purpose];
+  return purpose === 'flag' && nowMs - sinceMs > flagWaitsMs ? ranks.return : ranks[purpose];
 }
 
 /** Gives the face reader one picture at a time, the most urgent first, so that a flag never joins a queue. */

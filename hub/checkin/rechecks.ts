@@ -5,6 +5,7 @@ import type { Records } from '../records.ts';
 import type { SeatExchange } from '../seats/handlers.ts';
 import type { Examiner, RecheckFindings } from './examiner.ts';
 import type { Submitted } from './late-news.ts';
+import { recheckRoundSeconds } from './recheck-pace.ts';
 import type { StoredRecheck } from './recheck-store.ts';
 import { showsProxy } from './rules.ts';
 
@@ -44,7 +45,8 @@ export class Rechecks {
     if (!attempt || !sittings.wasAt(attempt, seat, atMs)) return;
     let recheck = rechecks.get(attempt.id, id);
     if (!recheck) {
-      const found = checkIn && this.#isRechecked(attempt.id) ? await this.#examiner.recheck(checkIn, crops) : null;
+      const found =
+        checkIn && this.#isRechecked(attempt.id) ? await this.#examiner.recheck(checkIn, crops, cause) : null;
       // Staff may have named the candidate, or stopped face matching, meanwhile.
       const [now, usable] = [sittings.attempt(attempt.id), this.#isRechecked(attempt.id) ? found : null];
       if (!now) return;
@@ -106,7 +108,9 @@ export class Rechecks {
     const seat = sittings.attempt(attempt)?.seat;
     if (!seat || this.#asking.has(id)) return;
     this.#asking.add(id);
-    const answer = await this.#exchange.ask(seat, 'recheck-answer', { recheck: id, result, proxyFlag });
+    const seated = database.prepare('SELECT count(*) FROM attempts WHERE finished_ms IS NULL').pluck().get();
+    const roundSeconds = recheckRoundSeconds(Number(seated));
+    const answer = await this.#exchange.ask(seat, 'recheck-answer', { recheck: id, result, proxyFlag, roundSeconds });
     this.#asking.delete(id);
     if (!answer || !proxyFlag || !database.open) return;
     rechecks.settleClip(recheck);
