@@ -127,7 +127,7 @@ async function assemble(options: HubOptions, { atClose, close, log, onFault, fau
   );
   const hasRoomForClips = (): boolean => disk.state.level !== 'full';
   const endpoint = { host, port: ports.seats };
-  const seats = await startSeatSide({ endpoint, identity, records, room, hasRoomForClips, onFault });
+  const seats = await startSeatSide({ endpoint, identity, records, room, hasRoomForClips, log, onFault });
   atClose(() => seats.close());
   const desk = openDesk(records, room, seats, proctors);
   const checkIn = startCheckIn({ records, room, seats, finishAttempt: desk.finishAttempt, onFault });
@@ -135,7 +135,11 @@ async function assemble(options: HubOptions, { atClose, close, log, onFault, fau
   const day = startDay({ records, room, seats, desk: { ...desk, ...checkIn.desk } });
 
   const secure = isSecure(options);
-  const staffApp = { hub: () => hub, secure, pagesDirectory, onFault };
+  const onEnrolment = (seat: string | null): void =>
+    seat
+      ? log(`Enrolled a box as seat ${seat}.`, { event: 'enrolment' })
+      : log('Refused to enrol a box: its token was used, expired or wrong.', { level: 'warning', event: 'enrolment' });
+  const staffApp = { hub: () => hub, secure, pagesDirectory, onEnrolment, onFault };
   const staff = await startStaffServer({ host, port: ports.staff ?? 0 }, identity, staffApp, own);
   atClose(() => staff.close());
 
@@ -155,9 +159,8 @@ async function assemble(options: HubOptions, { atClose, close, log, onFault, fau
   every(tickMs, 'move the cases on', () => cases.sweep());
   every(checkInMs, 'move the check-ins on', () => checkIn.tick());
   every(checkInMs, 'keep the sittings going', () => day.tick());
-  const gpuFailures = new GpuFailures(room, seats.exchange, records.log);
-  const noting = "note a GPU's failure";
-  every(gpuCheckMs, noting, () => void gpuFailures.ask().catch((error) => onFault(noting, error)));
+  const gpuFailures = new GpuFailures(room, records.log);
+  every(gpuCheckMs, "note a GPU's failure", () => gpuFailures.note());
   every(boxReviewMs, "review the boxes' certificates", () => seats.review());
   every(diskCheckMs, 'check its disk', () => disk.check());
   const retaining = 'apply the retention schedule';

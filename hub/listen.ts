@@ -13,6 +13,9 @@ export interface Listener {
   close(): Promise<void>;
 }
 
+/** Connections that may wait to be accepted. Node's own 511 would turn away half of a full centre after a restart. */
+const backlog = 2048;
+
 const remedies: Record<string, string> = {
   EADDRINUSE: 'the port is taken. Stop the program that has it, or choose another port',
   EACCES: 'this user may not open that port. Choose one above 1023, or give the service CAP_NET_BIND_SERVICE',
@@ -26,7 +29,7 @@ export async function listen(server: Server, { host, port }: Endpoint, purpose: 
     socket.once('close', () => sockets.delete(socket));
   });
   try {
-    await once(server.listen(port, host), 'listening');
+    await once(server.listen({ port, host, backlog }), 'listening');
   } catch (error) {
     const code = String((error as NodeJS.ErrnoException).code);
     const remedy = remedies[code] ?? `${code}. Give an address of this machine`;

@@ -1,6 +1,6 @@
 import { type Database, openDatabase } from './database.ts';
 
-export interface Delivery<Channel extends string = 'flag' | 'clip'> {
+export interface Delivery<Channel extends string> {
   id: string;
   channel: Channel;
   payload: Buffer;
@@ -18,16 +18,18 @@ const migrations = [
 ];
 
 /** Messages that must arrive. Each is on disk once `add` returns, and stays there until its receipt comes. */
-export class Outbox<Channel extends string = 'flag' | 'clip'> {
+export class Outbox<Channel extends string> {
   readonly #database: Database;
   readonly #channels: readonly string[];
 
-  /** `channels` are in order of urgency, the most urgent first. */
-  constructor(file: string, channels?: readonly Channel[]) {
-    this.#channels = channels ?? ['flag', 'clip'];
+  /**
+   * `channels` are in order of urgency, the most urgent first. An owner that can make good what a power cut takes
+   * says so with `isRebuildable`, and its commits do not wait for the disk. They still outlast a crash.
+   */
+  constructor(file: string, channels: readonly Channel[] = [], { isRebuildable = false } = {}) {
+    this.#channels = channels;
     this.#database = openDatabase(file, migrations);
-    // A delivered clip must not linger in the file's free pages.
-    this.#database.pragma('secure_delete = ON');
+    if (isRebuildable) this.#database.pragma('synchronous = NORMAL');
   }
 
   /** In one commit. One whose id is waiting already keeps its place. */
@@ -41,19 +43,16 @@ export class Outbox<Channel extends string = 'flag' | 'clip'> {
     })();
   }
 
-  /** The oldest of the most urgent channel that has any. */
-  next(): Delivery<Channel> | undefined {
+  /** With `idPrefix`, of those whose ids begin so. */
+  oldest(channel: Channel, count: number, idPrefix?: string): Delivery<Channel>[] {
+    const condition = idPrefix
+      ? '+urgency = @urgency AND id >= @idPrefix AND id < @idPrefix || char(1114111)'
+      : 'urgency = @urgency';
     return this.#database
-      .prepare<[], Delivery<Channel>>('SELECT id, channel, payload FROM deliveries ORDER BY urgency, position LIMIT 1')
-      .get();
-  }
-
-  oldest(channel: Channel, count: number): Delivery<Channel>[] {
-    return this.#database
-      .prepare<[number, number], Delivery<Channel>>(
-        'SELECT id, channel, payload FROM deliveries WHERE urgency = ? ORDER BY position LIMIT ?',
+      .prepare<object, Delivery<Channel>>(
+        `SELECT id, channel, payload FROM deliveries WHERE ${condition} ORDER BY position LIMIT @count`,
       )
-      .all(this.#channels.indexOf(channel), count);
+      .all({ urgency: this.#channels.indexOf(channel), idPrefix, count });
   }
 
   /** All that waits, oldest first, without the payloads. */

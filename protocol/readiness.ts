@@ -24,6 +24,4 @@ export const readinessRequests = {
     request: z.object({ urls: z.array(z.url({ protocol: /^https?$/ })).max(101) }),
     answer: readinessSchema,
   },
-  /** Whether the CPU has had to take over from a GPU since the agent started. It opens nothing. */
-  'check-provider': { request: z.object({}), answer: z.object({ hasFailed: z.boolean() }) },
 };

@@ -20,7 +20,7 @@ export const seatCredentialsSchema = z.object({
 export type SeatCredentials = z.infer<typeof seatCredentialsSchema>;
 
 /** The public half of an age key (age-encryption.org). It seals, and cannot open. */
-export const publicKeySchema = z.string().regex(/^age1[0-9a-z]{58}$/);
+const publicKeySchema = z.string().regex(/^age1[0-9a-z]{58}$/);
 
 export const liveFrameSize = { width: 320, height: 240 } as const;
 /** For a room too crowded for its feed. Seats make these themselves: a hub could not shrink a thousand seats' frames. */

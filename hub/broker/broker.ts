@@ -8,13 +8,15 @@ import { type ConnectionLimits, GuardedConnection } from './guarded-connection.t
 const greetingTimeoutMs = 10_000;
 /** Without this, a flooding peer would connect again at once for a fresh allowance. */
 const floodBarMs = 5000;
-/** Several times the largest centre's seats or proctors, on one port. */
-export const maxConnections = 2000;
+/** On one port. A thousand seats that all connect anew, before their old connections lapse, take half. */
+export const maxConnections = 4000;
 
 export interface BrokerOptions {
   purpose: string;
   endpoint: Endpoint;
   tls: TlsOptions;
+  /** With this, a client needs a certificate from `tls.ca`. One without is shown here, and then cut off unread. */
+  onUncertified?(socket: TLSSocket): void;
   limits: ConnectionLimits;
   /** aedes allows whatever has no rule, so none is optional. */
   access: Required<Pick<AedesOptions, 'authenticate' | 'authorizePublish' | 'authorizeSubscribe' | 'authorizeForward'>>;
@@ -56,7 +58,8 @@ function barringFloods(authenticate: BrokerOptions['access']['authenticate']): t
 }
 
 /** An MQTT 3.1.1 broker over TLS that keeps no sessions. */
-export async function startBroker({ purpose, endpoint, tls, limits, access }: BrokerOptions): Promise<Broker> {
+export async function startBroker(options: BrokerOptions): Promise<Broker> {
+  const { purpose, endpoint, tls, onUncertified, limits, access } = options;
   const aedes = await Aedes.createBroker({
     ...access,
     authenticate: barringFloods(access.authenticate),
@@ -70,9 +73,13 @@ export async function startBroker({ purpose, endpoint, tls, limits, access }: Br
   const stop = (): Promise<void> => new Promise((resolve) => aedes.close(resolve));
   const serve = (stream: Duplex, address: string): void =>
     void aedes.handle(new GuardedConnection(stream, address, limits));
-  const server = createServer({ ...tls, noDelay: true, handshakeTimeout: greetingTimeoutMs }, (socket) =>
-    serve(socket, socket.remoteAddress ?? ''),
-  );
+  // Node's own `rejectUnauthorized` does the same, but says nothing of whom it has cut off.
+  const mutual = { requestCert: onUncertified !== undefined, rejectUnauthorized: false };
+  const server = createServer({ ...tls, ...mutual, noDelay: true, handshakeTimeout: greetingTimeoutMs }, (socket) => {
+    if (socket.authorized || !onUncertified) return serve(socket, socket.remoteAddress ?? '');
+    onUncertified(socket);
+    socket.destroy();
+  });
   server.maxConnections = maxConnections;
   server.on('tlsClientError', (_error, socket) => socket.destroy());
   const listener = await listen(server, endpoint, purpose).catch(async (error: unknown) => {

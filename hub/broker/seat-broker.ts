@@ -1,6 +1,7 @@
+import type { TLSSocket } from 'node:tls';
 import type { Client } from 'aedes';
 import { maxHeaderBytes } from '../../protocol/envelope.ts';
-import { maxBodyBytes } from '../../protocol/seat-messages.ts';
+import { maxBodyBytes, seatNameSchema } from '../../protocol/seat-messages.ts';
 import {
   type ChannelFromSeat,
   type ChannelToSeat,
@@ -20,7 +21,9 @@ export interface SeatBrokerOptions {
   endpoint: Endpoint;
   identity: Identity;
   ca: string;
-  boxes: Pick<Boxes, 'admit' | 'isCurrent'>;
+  boxes: Pick<Boxes, 'admit' | 'currentFingerprints'>;
+  /** Takes a line for the log. */
+  onRefusal(line: string): void;
   onConnect(seat: string): void;
   onMessage(seat: string, channel: ChannelFromSeat, payload: Buffer): void;
 }
@@ -36,27 +39,44 @@ export interface SeatBroker extends Listener {
 
 /** A client's id must be the seat in its certificate, and that seat's topics are all that it may use. */
 export async function startSeatBroker(options: SeatBrokerOptions): Promise<SeatBroker> {
-  const { endpoint, identity, ca, boxes, onConnect, onMessage } = options;
+  const { endpoint, identity, ca, boxes, onRefusal, onConnect, onMessage } = options;
   // aedes shows a refused client's packets to the other hooks too, if they come before it has hung up.
   const admitted = new WeakSet<Client>();
-  const connected = new Map<Client, string>();
+  const connected = new Map<string, { client: Client; fingerprint: string }>();
   // A retained message takes a slower path, and a receipt must not overtake the assignment that it vouches for.
   const assignmentSent = new Map<string, Promise<void>>();
-  const fingerprintOf = (seat: string): string | undefined => [...connected].findLast(([{ id }]) => id === seat)?.[1];
+  const fingerprintOf = (seat: string): string | undefined => connected.get(seat)?.fingerprint;
+  const cutOff = (client: Client): void => {
+    admitted.delete(client);
+    client.conn.destroy();
+  };
+  const refuse = (socket: TLSSocket, cause: string): void => {
+    const { data: seat } = seatNameSchema.safeParse(certifiedSeat(socket.getPeerCertificate()?.subject));
+    const claim = seat ? `, which claims to be seat ${seat}` : '';
+    onRefusal(`Refused a box at ${socket.remoteAddress}${claim}: ${cause}. If it is yours, enrol it again.`);
+  };
   const broker = await startBroker({
     purpose: 'seats',
     endpoint,
-    tls: { ...identity, ca, requestCert: true, rejectUnauthorized: true },
+    tls: { ...identity, ca },
+    onUncertified(socket): void {
+      const isExpired = String(socket.authorizationError) === 'CERT_HAS_EXPIRED';
+      refuse(socket, isExpired ? 'its certificate has expired' : 'it has no certificate from this centre');
+    },
     limits: { maxPacketBytes: maxBodyBytes + maxHeaderBytes, maxBacklogBytes },
     access: {
       authenticate(client, _username, _password, done): void {
         const { subject, fingerprint256 } = socketOf(client).getPeerCertificate() ?? {};
-        const isAdmitted = certifiedSeat(subject) === client.id && boxes.admit(client.id, fingerprint256);
+        const isNamed = certifiedSeat(subject) === client.id;
+        const isAdmitted = isNamed && boxes.admit(client.id, fingerprint256);
         if (isAdmitted) {
+          // The seat's earlier connection is about to be evicted, and may be under a certificate that is retired.
+          const earlier = connected.get(client.id)?.client;
+          if (earlier) cutOff(earlier);
           admitted.add(client);
-          connected.set(client, fingerprint256);
+          connected.set(client.id, { client, fingerprint: fingerprint256 });
           onConnect(client.id);
-        }
+        } else refuse(socketOf(client), isNamed ? 'it was revoked or replaced' : 'it gave the name of another seat');
         done(null, isAdmitted);
       },
       // Messages are taken here, the one hook that sees a client's messages in the order they were sent.
@@ -89,12 +109,10 @@ export async function startSeatBroker(options: SeatBrokerOptions): Promise<SeatB
       return fingerprintOf(seat) !== undefined;
     },
     review(): void {
-      for (const [client, fingerprint] of connected) {
-        if (!boxes.isCurrent(fingerprint)) {
-          admitted.delete(client);
-          client.conn.destroy();
-        }
-        if (client.conn.destroyed) connected.delete(client);
+      const current = boxes.currentFingerprints();
+      for (const [seat, { client, fingerprint }] of connected) {
+        if (!current.has(fingerprint)) cutOff(client);
+        if (client.conn.destroyed) connected.delete(seat);
       }
     },
   };

@@ -28,6 +28,7 @@ const faultsOfTheClip =
  * H.264 in MP4. Throws when the fault is the hub's, so that the seat keeps the clip.
  */
 export async function cleanMp4(mp4: Uint8Array, scratchDirectory: string, signal: AbortSignal): Promise<Buffer | null> {
+  signal.throwIfAborted();
   const handles: FileHandle[] = [];
   // ffmpeg has to seek, so a pipe will not do. A file that has lost its name is freed however the hub ends.
   const namelessFile = async (): Promise<[ours: FileHandle, ffmpegs: FileHandle]> => {

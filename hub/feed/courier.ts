@@ -12,7 +12,7 @@ const channels = ['flag', 'wanted-clip', 'catch-up', 'clip'] as const;
 type Channel = (typeof channels)[number];
 
 /** A flag behind one part waits 70 ms at 2 Mbit/s. */
-export const clipPartBytes = 16 * 1024;
+const clipPartBytes = 16 * 1024;
 /** About one clip part's worth, sent in one round trip. */
 const flagsAtOnce = 20;
 const retryMs = 1000;
@@ -36,6 +36,11 @@ export interface CourierOptions {
   onFault(doing: string, error: unknown): void;
 }
 
+const urgent = Symbol('the lane of new flags');
+/** Any other lane is a sitting's, since each has a budget of its own. */
+type Lane = typeof urgent | string;
+
+const idPrefixOf = (channel: Channel, sitting: string): string => `${channel}/${sitting}/`;
 const errandOf = ({ payload }: Delivery<Channel>): Errand => JSON.parse(String(payload));
 
 /**
@@ -45,8 +50,8 @@ const errandOf = ({ payload }: Delivery<Channel>): Errand => JSON.parse(String(p
 export class Courier {
   readonly #options: CourierOptions;
   readonly #outbox: Outbox<Channel>;
-  /** Two lanes, so that a flag never waits for a clip or a catch-up. */
-  readonly #lanes = new Map<'urgent' | 'paced', Promise<void>>();
+  /** A flag never waits for a clip or a catch-up, nor one sitting's clips for another's. */
+  readonly #lanes = new Map<Lane, Promise<void>>();
   /** The deliveries on their way, and whether each has been asked for again since it set out. */
   readonly #underWay = new Map<string, boolean>();
   readonly #closing = new AbortController();
@@ -54,7 +59,8 @@ export class Courier {
 
   constructor(options: CourierOptions) {
     this.#options = options;
-    this.#outbox = new Outbox(options.file, channels);
+    // A hub that starts sends every flag again from its store, and a clip can be asked for.
+    this.#outbox = new Outbox(options.file, channels, { isRebuildable: true });
   }
 
   get waiting(): number {
@@ -64,13 +70,13 @@ export class Courier {
   post(channel: Channel, errands: Errand[]): void {
     if (this.#closing.signal.aborted) return;
     const deliveries = errands.map(({ sitting, subject }) => ({
-      id: `${channel}/${sitting}/${subject}`,
+      id: idPrefixOf(channel, sitting) + subject,
       channel,
       payload: Buffer.from(JSON.stringify({ sitting, subject })),
     }));
     this.#outbox.add(...deliveries);
     for (const { id } of deliveries) if (this.#underWay.has(id)) this.#underWay.set(id, true);
-    this.wake();
+    for (const { sitting } of errands) this.#start(channel === 'flag' ? urgent : sitting);
   }
 
   /** Sends again all that the broker should hold of a sitting, and takes off it all that it should not. */
@@ -88,8 +94,9 @@ export class Courier {
     );
   }
 
+  /** Takes up all that waits. Call it on starting, and whenever the broker is back. */
   wake(): void {
-    for (const lane of ['urgent', 'paced'] as const) if (!this.#lanes.has(lane)) this.#lanes.set(lane, this.#run(lane));
+    for (const { id, channel } of this.#outbox.list()) this.#start(channel === 'flag' ? urgent : id.split('/')[1]);
   }
 
   /** Close the outlet and end the streams too, or this waits for them. */
@@ -99,18 +106,22 @@ export class Courier {
     this.#outbox.close();
   }
 
-  async #run(lane: 'urgent' | 'paced'): Promise<void> {
+  #start(lane: Lane): void {
+    if (!this.#lanes.has(lane)) this.#lanes.set(lane, this.#run(lane));
+  }
+
+  async #run(lane: Lane): Promise<void> {
     const { outlet, onFault } = this.#options;
     const { signal } = this.#closing;
     for (;;) {
       // The caller may be inside the transaction that makes the change.
       await nextTurn();
       try {
+        if (lane !== urgent) await this.#lanes.get(urgent);
         const batch = outlet.connected && !signal.aborted ? this.#nextBatch(lane) : [];
         if (batch.length === 0) break;
         await this.#deliver(batch);
         this.#lastProblem = '';
-        if (lane === 'urgent') this.wake();
       } catch (error) {
         if (!outlet.connected || signal.aborted) continue;
         if (String(error) !== this.#lastProblem) onFault('send a flag or clip to proctors', error);
@@ -121,11 +132,13 @@ export class Courier {
     this.#lanes.delete(lane);
   }
 
-  #nextBatch(lane: 'urgent' | 'paced'): Delivery<Channel>[] {
-    if (lane === 'urgent') return this.#outbox.oldest('flag', flagsAtOnce);
-    // While any flag waits, this lane does not start anything.
-    const channel = this.#outbox.next()?.channel ?? 'flag';
-    return channel === 'flag' ? [] : this.#outbox.oldest(channel, channel === 'catch-up' ? flagsAtOnce : 1);
+  #nextBatch(lane: Lane): Delivery<Channel>[] {
+    if (lane === urgent) return this.#outbox.oldest('flag', flagsAtOnce);
+    for (const channel of channels.slice(1)) {
+      const batch = this.#outbox.oldest(channel, channel === 'catch-up' ? flagsAtOnce : 1, idPrefixOf(channel, lane));
+      if (batch.length > 0) return batch;
+    }
+    return [];
   }
 
   async #deliver(batch: Delivery<Channel>[]): Promise<void> {

@@ -14,6 +14,9 @@ import { SittingStream } from './sitting-stream.ts';
 /** Well within the time for which a relay keeps a retained message. */
 const renewRetainedMs = 24 * 3_600_000;
 
+/** The last two call for the other size from now on. */
+export type FrameRuling = 'unfit' | 'taken' | 'taken-but-large' | 'taken-but-small';
+
 export interface DispatcherOptions {
   centre: string;
   port: CentrePort;
@@ -49,6 +52,7 @@ export class Dispatcher {
     const file = join(directory, 'feed-outbox.sqlite');
     const streamOf = (sitting: string): SittingStream | undefined => this.#streams.get(sitting);
     this.#courier = new Courier({ centre, file, port, ledger, outlet, streamOf, onFault });
+    this.#courier.wake();
     const sendClip = (sitting: string, subject: string): void =>
       this.#courier.post('wanted-clip', [{ sitting, subject }]);
     this.#requests = new Requests({ port, ledger, claims: this.#claims, sendClip });
@@ -74,10 +78,12 @@ export class Dispatcher {
     }
   }
 
-  frame(sitting: string, pseudonym: string, sent: Buffer): boolean {
-    const jpeg = cleanJpeg(sent);
-    if (jpeg) this.#streams.get(sitting)?.takeFrame(pseudonym, jpeg);
-    return jpeg !== null;
+  frame(sitting: string, pseudonym: string, sent: Buffer): FrameRuling {
+    const frame = cleanJpeg(sent);
+    if (!frame) return 'unfit';
+    const small = this.#streams.get(sitting)?.takeFrame(pseudonym, frame) ?? frame.small;
+    if (small === frame.small) return 'taken';
+    return small ? 'taken-but-large' : 'taken-but-small';
   }
 
   refresh(sitting: string): void {

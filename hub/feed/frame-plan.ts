@@ -3,8 +3,8 @@ export const dueAfterMs = 2300;
 /** How much more often a flagged seat is shown than one that only moves. */
 const flaggedWeight = 4;
 /**
- * Pictures are halved when the due frames alone would take the first share of the budget, and restored below the
- * second. The gap keeps a room from flickering between the two.
+ * Seats are asked for small frames when the due frames alone would take the first share of the budget, and for full
+ * ones below the second. The gap keeps a room from flickering between the two.
  */
 const crowdedShare = { above: 0.5, below: 0.4 };
 

@@ -3,12 +3,12 @@ import { createServer as createHttpServer } from 'node:http';
 import { createServer as createHttpsServer } from 'node:https';
 import { join } from 'node:path';
 import { getRequestListener } from '@hono/node-server';
-import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono } from 'hono';
 import { secureHeaders } from 'hono/secure-headers';
 import { createWebSocketStream, WebSocketServer } from 'ws';
 import { maxRequestBytes, type PageSettings } from '../../protocol/feed-messages.ts';
 import type { Identity } from '../../provisioning/certificates.ts';
+import { serveAssets } from '../assets.ts';
 import { type Broker, maxConnections } from '../broker/broker.ts';
 import { type Endpoint, type Listener, listen } from '../listen.ts';
 
@@ -45,7 +45,7 @@ function pageApp({ pagesDirectory, onFault }: PageServerOptions): Hono {
       .use(secureHeaders({ strictTransportSecurity: false, xFrameOptions: 'DENY', contentSecurityPolicy }))
       .get('/', async (context) => context.html(await readFile(page, 'utf8'), 200, { 'Cache-Control': 'no-store' }))
       .get('/feed.json', (context) => context.json(settings))
-      .get('/assets/*', serveStatic({ root: pagesDirectory }))
+      .get('/assets/*', serveAssets(pagesDirectory))
       // An error's own words may name a path or a host, so they go only to the hub's log.
       .onError((error, context) => {
         onFault('serve the proctor page', error);

@@ -4,13 +4,14 @@ import { UserError } from '../../protocol/user-error.ts';
 import type { Identity } from '../../provisioning/certificates.ts';
 import { isLoopback, urlOf } from '../addresses.ts';
 import { startProctorBroker } from '../broker/proctor-broker.ts';
-import { Dispatcher, type DispatcherOptions } from './dispatcher.ts';
+import { Dispatcher, type DispatcherOptions, type FrameRuling } from './dispatcher.ts';
 import { type Outlet, type OutletEvents, publishOptions } from './outlet.ts';
 import { startPageServer } from './page-server.ts';
 import { type FeedSettings, type FeedSitting, feedSettingsSchema, type SourceFlag, type Uplink } from './port.ts';
 import { UplinkOutlet } from './uplink.ts';
 
 export * from './port.ts';
+export type { FrameRuling };
 
 /** How soon an ended invitation cuts its connections. */
 const reviewMs = 250;
@@ -51,8 +52,8 @@ export interface ProctorSide {
   wall(sitting: FeedSitting, candidates: WallCandidate[]): void;
   /** Call with flags that are new, changed, or no longer for proctors to see. A new clip follows its flag. */
   flags(flags: Pick<SourceFlag, 'sitting' | 'id'>[]): void;
-  /** Offers an avatar frame, which the budget or a clips-only sitting may hold back. False when it is unfit to show. */
-  frame(sitting: string, pseudonym: string, jpeg: Buffer): boolean;
+  /** Offers an avatar frame, which the budget or a clips-only sitting may hold back. */
+  frame(sitting: string, pseudonym: string, jpeg: Buffer): FrameRuling;
   /** Brings the broker into line with the centre's records. Call after erasing or expiring a sitting's flags. */
   refresh(sitting: string): void;
   /** Whether a proctor has this group of flags open now. */

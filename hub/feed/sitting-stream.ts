@@ -1,8 +1,8 @@
 import { materials } from '../../protocol/exam.ts';
 import { type Wall, type WallCandidate, wallIntervalMs } from '../../protocol/feed-messages.ts';
 import { Allowance } from '../broker/allowance.ts';
+import type { LiveFrame } from './clean-jpeg.ts';
 import { type Contender, isCrowded, planFrames } from './frame-plan.ts';
-import { halveJpeg } from './halve-jpeg.ts';
 import type { Manner, Outlet } from './outlet.ts';
 import type { FeedSitting } from './port.ts';
 
@@ -23,17 +23,16 @@ const flaggedForMs = 30_000;
 const wallShare = 0.05;
 /** A clip's part goes after this long even if due frames alone fill the budget. */
 const maxTurnWaitMs = 1000;
-/** On a busy hub more would queue for the processor, hold up the due frames and then leave in a burst. */
-const maxHalving = { due: 32, spare: 8 };
+/** For a seat that has sent only small frames. */
+const fullPerSmallBytes = 3;
 
 interface Seat extends Contender {
   pseudonym: string;
   jpeg: Buffer;
   /** Null once it has been sent. */
   heldAtMs: number | null;
-  /** Of `jpeg`, once it has been needed. */
-  halved?: Promise<Buffer>;
-  sentBytes: number;
+  /** Of its last full-size frame. */
+  fullBytes: number;
 }
 
 /**
@@ -52,7 +51,6 @@ export class SittingStream {
   /** Whoever is at the desk during a pause is not sitting an exam, and is not shown. */
   #paused = new Set<string>();
   #crowded = false;
-  #halving = 0;
   #wall: Omit<Wall, 'at'> | null = null;
   #nextWallMs = 0;
   /** When the wall that awaits its receipt was sent. */
@@ -91,13 +89,15 @@ export class SittingStream {
     }
   }
 
-  takeFrame(pseudonym: string, jpeg: Buffer): void {
-    if (!this.#showsFrames || this.#paused.has(pseudonym)) return;
-    const unseen = { pseudonym, jpeg, heldAtMs: null, sentAtMs: -Infinity, sentBytes: jpeg.length };
-    const seat: Seat = this.#seats.get(pseudonym) ?? { ...unseen, moved: true, flagged: false };
-    if (!seat.jpeg.equals(jpeg)) Object.assign(seat, { jpeg, moved: true, halved: undefined });
+  /** Returns whether the seat's frames should be small. */
+  takeFrame(pseudonym: string, { jpeg, small }: LiveFrame): boolean {
+    if (!this.#showsFrames || this.#paused.has(pseudonym)) return small;
+    const seat = this.#seats.get(pseudonym) ?? this.#addSeat(pseudonym, jpeg);
+    seat.moved ||= !seat.jpeg.equals(jpeg);
+    seat.jpeg = jpeg;
+    if (!small) seat.fullBytes = jpeg.length;
     seat.heldAtMs = performance.now();
-    this.#seats.set(pseudonym, seat);
+    return this.#crowded;
   }
 
   noteFlag(pseudonym: string): void {
@@ -109,14 +109,13 @@ export class SittingStream {
     const balance = (): number => this.#allowance.balance(performance.now());
     this.#sendWall(nowMs);
     const { due, spare } = planFrames(this.#contenders(nowMs), nowMs);
-    for (const seat of due) if (this.#halving < maxHalving.due && balance() > 0) this.#sendFrame(seat, nowMs);
+    for (const seat of due) if (balance() > 0) this.#sendFrame(seat, nowMs);
     if (this.#turns.length > 0 && (balance() > 0 || nowMs - this.#turns[0].sinceMs > maxTurnWaitMs)) {
       this.#turns.shift()?.go();
     }
     // Half the burst is kept for the frames that fall due next.
     const keptBytes = (this.#bytesPerSecond * burstSeconds) / 2;
-    for (const seat of spare)
-      if (this.#halving < maxHalving.spare && balance() > keptBytes) this.#sendFrame(seat, nowMs);
+    for (const seat of spare) if (balance() > keptBytes) this.#sendFrame(seat, nowMs);
   }
 
   /** Lets go of whatever waits for a turn. */
@@ -131,7 +130,7 @@ export class SittingStream {
   #contenders(nowMs: number): Seat[] {
     if (!this.#outlet.connected || nowMs - (this.#wallSentMs ?? nowMs) > congestedAfterMs) return [];
     const seats = [...this.#seats.values()];
-    const roundBytes = seats.reduce((sum, { jpeg }) => sum + jpeg.length, 0);
+    const roundBytes = seats.reduce((sum, { fullBytes }) => sum + fullBytes, 0);
     this.#crowded = isCrowded(roundBytes, this.#bytesPerSecond, this.#crowded);
     for (const seat of seats)
       seat.flagged = nowMs - (this.#flaggedAtMs.get(seat.pseudonym) ?? -Infinity) < flaggedForMs;
@@ -148,25 +147,16 @@ export class SittingStream {
     this.send('wall', payload, 'retained').then(settle, settle);
   }
 
-  #halve(jpeg: Buffer): Promise<Buffer> {
-    this.#halving++;
-    return halveJpeg(jpeg).finally(() => this.#halving--);
+  #addSeat(pseudonym: string, jpeg: Buffer): Seat {
+    const unsent = { heldAtMs: null, sentAtMs: -Infinity, moved: true, flagged: false };
+    const seat = { pseudonym, jpeg, fullBytes: fullPerSmallBytes * jpeg.length, ...unsent };
+    this.#seats.set(pseudonym, seat);
+    return seat;
   }
 
   #sendFrame(seat: Seat, nowMs: number): void {
     Object.assign(seat, { sentAtMs: nowMs, heldAtMs: null, moved: false });
-    seat.halved = this.#crowded ? (seat.halved ?? this.#halve(seat.jpeg)) : undefined;
-    const picture = seat.halved ?? Promise.resolve(seat.jpeg);
-    // Its size is not known yet, so the last one's is set aside until it is.
-    const setAside = seat.sentBytes + this.#root.length + framingBytes;
-    this.#spend(setAside);
-    picture
-      .finally(() => this.#spend(-setAside))
-      .then((jpeg) => {
-        seat.sentBytes = jpeg.length;
-        return this.#showsFrames ? this.send(`frames/${seat.pseudonym}`, jpeg, 'live') : undefined;
-      })
-      // A frame that will not decode, or finds the line down, is only dropped.
-      .catch(() => {});
+    // A frame that finds the line down is only dropped.
+    this.send(`frames/${seat.pseudonym}`, seat.jpeg, 'live').catch(() => {});
   }
 }

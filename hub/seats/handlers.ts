@@ -1,4 +1,5 @@
 import type { Exchange } from '../../protocol/exchange.ts';
+import type { Log } from '../../protocol/log.ts';
 import type { HubRequests, SeatRequests } from '../../protocol/requests.ts';
 import type { SeatBroker } from '../broker/seat-broker.ts';
 import type { Records } from '../records.ts';
@@ -7,8 +8,10 @@ import type { Records } from '../records.ts';
 export type SeatExchange = Exchange<HubRequests, SeatRequests, string>;
 
 /** One handler for each kind in `seatRequests`. It also takes that kind's submissions, with the body unsealed. */
-export function answerSeats(exchange: SeatExchange, { boxes }: Records, broker: SeatBroker): void {
-  exchange.answer('renew-certificate', async ({ signingRequest }, _body, seat) => ({
-    cert: await boxes.renew(seat, broker.fingerprintOf(seat) ?? '', signingRequest),
-  }));
+export function answerSeats(exchange: SeatExchange, { boxes }: Records, broker: SeatBroker, log: Log): void {
+  exchange.answer('renew-certificate', async ({ signingRequest }, _body, seat) => {
+    const cert = await boxes.renew(seat, broker.fingerprintOf(seat) ?? '', signingRequest);
+    log(`Renewed the certificate of seat ${seat}.`, { event: 'enrolment' });
+    return { cert };
+  });
 }

@@ -1,6 +1,6 @@
 import { tmpdir } from 'node:os';
 import { z } from 'zod';
-import { unpack } from '../../protocol/envelope.ts';
+import { maxHeaderBytes, unpack } from '../../protocol/envelope.ts';
 import { looksSealed, unseal } from '../../protocol/sealing.ts';
 import { type Receipt, type Refusal, type SeatMessage, seatMessageSchemas } from '../../protocol/seat-messages.ts';
 import type { ChannelFromSeat } from '../../protocol/topics.ts';
@@ -10,13 +10,16 @@ import type { Records } from '../records.ts';
 import type { Room } from '../sittings/room.ts';
 import type { SeatClocks } from './clocks.ts';
 import type { SeatExchange } from './handlers.ts';
+import { WaitingRoom } from './waiting-room.ts';
 
 /** A flag every ten seconds for a whole three-hour exam. Only a faulty seat sends more. */
 export const maxFlagsPerAttempt = 1000;
 /** Hours of video. It keeps one seat from filling the disk that all share. */
-export const maxClipBytesPerAttempt = 1024 ** 3;
+const maxClipBytesPerAttempt = 1024 ** 3;
 /** ffmpeg needs files, and a mask or blur clip must not lie on a disk unencrypted. */
 const scratchInMemory = process.platform === 'linux' ? '/dev/shm' : tmpdir();
+/** Of each kind, in memory until it is stored. More than the hub can store before the seats send again. */
+const maxWaitingBytes = { clip: 16 * 1024 ** 2, submission: 10 * 1024 ** 2 };
 const deliverySchema = z.object({ delivery: z.uuid() });
 
 export interface IntakeOptions {
@@ -27,6 +30,7 @@ export interface IntakeOptions {
   /** While it is false, clips get no receipt, and so wait at their seats. */
   hasRoomForClips(): boolean;
   sendReceipt(seat: string, receipt: Receipt): void;
+  askForFrames(seat: string, size: SeatMessage<'frame-size'>): void;
   onFault(doing: string, error: unknown): void;
 }
 
@@ -34,9 +38,14 @@ export interface IntakeOptions {
 export class Intake {
   readonly #options: IntakeOptions;
   readonly #closing = new AbortController();
-  /** Clips are stored one at a time, and so are submissions. A seat has at most one of each waiting. */
-  readonly #queues = { clip: Promise.resolve(), submission: Promise.resolve() };
-  readonly #queued = new Set<string>();
+  readonly #waiting = {
+    clip: new WaitingRoom(maxWaitingBytes.clip),
+    submission: new WaitingRoom(maxWaitingBytes.submission),
+  };
+  /** Those of this turn of the event loop. They share one commit. */
+  readonly #flags: { seat: string; message: SeatMessage<'flag'> }[] = [];
+  /** Hidden clips are cleaned one at a time. */
+  #cleaning: Promise<unknown> = Promise.resolve();
 
   constructor(options: IntakeOptions) {
     this.#options = options;
@@ -53,12 +62,13 @@ export class Intake {
 
   async close(): Promise<void> {
     this.#closing.abort();
-    await Promise.all(Object.values(this.#queues));
+    this.#commitFlags();
+    await Promise.all(Object.values(this.#waiting).map((room) => room.emptied()));
   }
 
   /** False when the payload is not the channel's message. */
   #dispatch(seat: string, channel: ChannelFromSeat, payload: Buffer): boolean {
-    const { room, clocks, exchange, sendReceipt } = this.#options;
+    const { room, clocks, exchange, askForFrames } = this.#options;
     const read = <Header>(schema: z.ZodType<Header>, handle: (header: Header, body: Buffer) => void): boolean => {
       const message = unpack(schema, payload);
       if (message) handle(message.header, message.body);
@@ -70,23 +80,27 @@ export class Intake {
       case 'offline':
         return read(seatMessageSchemas.offline, () => room.takeOffline(seat));
       case 'frame':
-        return read(seatMessageSchemas.frame, (header, jpeg) => room.takeFrame(seat, header, jpeg));
+        return read(seatMessageSchemas.frame, (header, jpeg) => {
+          const ruling = room.takeFrame(seat, header, jpeg);
+          if (ruling === 'taken-but-large') askForFrames(seat, { small: true });
+          if (ruling === 'taken-but-small') askForFrames(seat, { small: false });
+        });
       case 'clock':
         return read(seatMessageSchemas.clock, (reading) => clocks.measure(seat, reading));
       case 'to-hub':
         return exchange.take(seat, payload);
       case 'flag':
-        return read(seatMessageSchemas.flag, (header) =>
-          sendReceipt(seat, { delivery: header.delivery, refused: this.#storeFlag(seat, header) }),
-        );
+        return read(seatMessageSchemas.flag, (message) => {
+          if (this.#flags.push({ seat, message }) === 1) setImmediate(() => this.#commitFlags());
+        });
       case 'clip':
         return read(seatMessageSchemas.clip, (header, body) => {
           if (!this.#options.hasRoomForClips()) return;
-          this.#queue(seat, channel, header.delivery, () => this.#storeClip(seat, header, body));
+          this.#queue(seat, channel, header.delivery, body, () => this.#storeClip(seat, header, body));
         });
       case 'submission':
         return read(seatMessageSchemas.submission, (header, body) =>
-          this.#queue(seat, channel, header.delivery, () => this.#submit(seat, header, body)),
+          this.#queue(seat, channel, header.delivery, body, () => this.#submit(seat, header, body)),
         );
     }
   }
@@ -95,6 +109,28 @@ export class Intake {
   #refuseMalformed(seat: string, payload: Buffer): void {
     const message = unpack(deliverySchema, payload);
     if (message) this.#options.sendReceipt(seat, { delivery: message.header.delivery, refused: 'malformed' });
+  }
+
+  #commitFlags(): void {
+    const { records, sendReceipt, onFault } = this.#options;
+    const arrived = this.#flags.splice(0);
+    const store = ({ seat, message }: (typeof arrived)[number]): { seat: string; receipt: Receipt }[] => {
+      try {
+        const refused = records.atomically(() => this.#storeFlag(seat, message));
+        return [{ seat, receipt: { delivery: message.delivery, refused } }];
+      } catch (error) {
+        // On a full disk SQLite has undone the others too.
+        if (!records.database.inTransaction) throw error;
+        onFault(`take a flag from seat ${seat}`, error);
+        return [];
+      }
+    };
+    try {
+      const stored = arrived.length > 0 ? records.atomically(() => arrived.flatMap(store)) : [];
+      for (const { seat, receipt } of stored) sendReceipt(seat, receipt);
+    } catch (error) {
+      onFault('store flags', error);
+    }
   }
 
   #storeFlag(seat: string, { attempt, flag, clock }: SeatMessage<'flag'>): Refusal | null {
@@ -116,18 +152,20 @@ export class Intake {
     return null;
   }
 
-  #queue(seat: string, channel: 'clip' | 'submission', delivery: string, store: () => Promise<Refusal | null>): void {
-    const place = `${channel} from seat ${seat}`;
-    if (this.#queued.has(place)) return;
-    this.#queued.add(place);
-    this.#queues[channel] = this.#queues[channel].then(async () => {
+  #queue(
+    seat: string,
+    channel: 'clip' | 'submission',
+    delivery: string,
+    body: Buffer,
+    store: () => Promise<Refusal | null>,
+  ): void {
+    // It may be about a flag that came just before it.
+    this.#commitFlags();
+    this.#waiting[channel].admit(seat, maxHeaderBytes + body.length, async () => {
       try {
-        this.#closing.signal.throwIfAborted();
         this.#options.sendReceipt(seat, { delivery, refused: await store() });
       } catch (error) {
-        if (!this.#closing.signal.aborted) this.#options.onFault(`store a ${place}`, error);
-      } finally {
-        this.#queued.delete(place);
+        if (!this.#closing.signal.aborted) this.#options.onFault(`store a ${channel} from seat ${seat}`, error);
       }
     });
   }
@@ -161,6 +199,9 @@ export class Intake {
     if (mode === 'plain') return looksSealed(sent) ? sent : 'not-sealed';
     const mp4 = mode === 'avatar' ? sent : await unseal(this.#options.records.hubKey.privateKey, sent);
     if (!mp4) return 'not-sealed';
-    return (await cleanMp4(mp4, scratchInMemory, this.#closing.signal)) ?? 'not-h264';
+    const { signal } = this.#closing;
+    const cleaned = this.#cleaning.then(() => cleanMp4(mp4, scratchInMemory, signal));
+    this.#cleaning = cleaned.catch(() => {});
+    return (await cleaned) ?? 'not-h264';
   }
 }

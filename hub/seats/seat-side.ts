@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pack } from '../../protocol/envelope.ts';
 import { Exchange } from '../../protocol/exchange.ts';
+import type { Log } from '../../protocol/log.ts';
 import { hubRequests, manualFlagSeconds, seatRequests } from '../../protocol/requests.ts';
 import type { SeatMessage } from '../../protocol/seat-messages.ts';
 import type { Attempt } from '../../protocol/staff.ts';
 import type { Identity } from '../../provisioning/certificates.ts';
+import { refusalLog } from '../broker/refusal-log.ts';
 import { type SeatBroker, startSeatBroker } from '../broker/seat-broker.ts';
 import type { RaisedFlag } from '../cases/cases.ts';
 import { assignmentOf, vacancyAt } from '../checkin/assignment.ts';
@@ -18,6 +20,7 @@ const askAgainMs = 1000;
 export interface SeatSideOptions extends Pick<IntakeOptions, 'records' | 'room' | 'hasRoomForClips' | 'onFault'> {
   endpoint: Endpoint;
   identity: Identity;
+  log: Log;
 }
 
 export interface SeatSide extends Listener, Pick<SeatBroker, 'review'> {
@@ -30,7 +33,7 @@ export interface SeatSide extends Listener, Pick<SeatBroker, 'review'> {
 }
 
 /** Starts all that faces seats. */
-export async function startSeatSide({ endpoint, identity, ...options }: SeatSideOptions): Promise<SeatSide> {
+export async function startSeatSide({ endpoint, identity, log, ...options }: SeatSideOptions): Promise<SeatSide> {
   const { records, room, onFault } = options;
   const closing = new AbortController();
   const clocks = new SeatClocks(records.database);
@@ -45,19 +48,21 @@ export async function startSeatSide({ endpoint, identity, ...options }: SeatSide
     clocks,
     exchange,
     sendReceipt: (seat, receipt) => broker.send(seat, 'receipt', pack(receipt)),
+    askForFrames: (seat, size) => broker.send(seat, 'frame-size', pack(size)),
   });
   const broker: SeatBroker = await startSeatBroker({
     endpoint,
     identity,
     ca: records.authority.cert,
     boxes: records.boxes,
+    onRefusal: refusalLog(log),
     onConnect(seat): void {
       clocks.forgetSamples(seat);
       sendAssignment(seat);
     },
     onMessage: (seat, channel, payload) => intake.take(seat, channel, payload),
   });
-  answerSeats(exchange, records, broker);
+  answerSeats(exchange, records, broker, log);
 
   function sendAssignment(seat: string): void {
     const attempt = room.attemptAt(seat);

@@ -3,7 +3,7 @@ import type { SeatMessage } from '../../protocol/seat-messages.ts';
 import type { Attempt, Occupant } from '../../protocol/staff.ts';
 import { UserError } from '../../protocol/user-error.ts';
 import { pauseOf } from '../day/timing.ts';
-import type { ProctorSide } from '../feed/proctor-side.ts';
+import type { FrameRuling, ProctorSide } from '../feed/proctor-side.ts';
 import type { Records } from '../records.ts';
 import { listeningClock, presenceOf, type Signs } from './presence.ts';
 
@@ -61,9 +61,10 @@ export class Room {
   }
 
   occupants(): Occupant[] {
+    const nowMs = this.#nowMs();
     return [...this.#occupants.values()].map(({ attempt, signs, paused }) => ({
       ...attempt,
-      presence: presenceOf(signs, this.#nowMs(), paused),
+      presence: presenceOf(signs, nowMs, paused),
       status: signs?.status ?? null,
     }));
   }
@@ -79,15 +80,18 @@ export class Room {
     if (occupant) occupant.signs = undefined;
   }
 
-  takeFrame(seat: string, { attempt, mode }: SeatMessage<'frame'>, jpeg: Buffer): void {
+  /** Undefined for a frame that was not offered to the feed. */
+  takeFrame(seat: string, { attempt, mode }: SeatMessage<'frame'>, jpeg: Buffer): FrameRuling | undefined {
     const occupant = this.#occupants.get(seat);
-    if (occupant?.attempt.id !== attempt || !occupant.signs || mode !== 'avatar') return;
+    if (occupant?.attempt.id !== attempt || !occupant.signs || mode !== 'avatar') return undefined;
+    const { signs, paused } = occupant;
     const nowMs = this.#nowMs();
-    if (nowMs - occupant.signs.frameAtMs < minFrameGapMs) return;
+    if (nowMs - signs.frameAtMs < minFrameGapMs) return undefined;
     // No frame goes out from a seat that would count as not monitored even with it.
-    if (presenceOf({ ...occupant.signs, frameAtMs: nowMs }, nowMs).state === 'not-monitored') return;
-    if (occupant.paused || this.#feed.frame(occupant.attempt.sitting, occupant.attempt.pseudonym, jpeg))
-      occupant.signs.frameAtMs = nowMs;
+    if (presenceOf({ ...signs, frameAtMs: nowMs }, nowMs).state === 'not-monitored') return undefined;
+    const ruling = paused ? undefined : this.#feed.frame(occupant.attempt.sitting, occupant.attempt.pseudonym, jpeg);
+    if (ruling !== 'unfit') signs.frameAtMs = nowMs;
+    return ruling;
   }
 
   /** Has the wall go out on the next tick. */

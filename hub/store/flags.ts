@@ -28,11 +28,6 @@ export class FlagStore {
     return this.#select('candidate = ? ORDER BY flags.rowid', candidate);
   }
 
-  /** Newest first. */
-  inState(state: string, limit: number, offset: number): StoredFlag[] {
-    return this.#select('state = ? ORDER BY flags.rowid DESC LIMIT ? OFFSET ?', state, limit, offset);
-  }
-
   /** Of attempts under way, oldest first. */
   undecidedProxies(): StoredFlag[] {
     return this.#select(

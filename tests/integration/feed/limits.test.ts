@@ -166,10 +166,15 @@ it('keeps a crowded room within its budget, with smaller frames from every seat 
   const startMs = performance.now();
   const desk = await centre.proctor();
   const pictures = [picture(0), picture(5)];
+  const smallPictures = await Promise.all(pictures.map((jpeg) => sharp(jpeg).resize(160, 120).toBuffer()));
+  const asked = new Set<string>();
   let round = 0;
   const pulse = setInterval(() => {
     round++;
-    for (const seat of seats) centre.side.frame(centre.sitting.id, seat, pictures[round % 2]);
+    for (const seat of seats) {
+      const jpeg = (asked.has(seat) ? smallPictures : pictures)[round % 2];
+      if (centre.side.frame(centre.sitting.id, seat, jpeg) === 'taken-but-large') asked.add(seat);
+    }
   }, 200);
   onTestFinished(() => clearInterval(pulse));
   const [flag, mp4] = [centre.raise(seats[0]), randomBytes(60_000)];
@@ -180,4 +185,8 @@ it('keeps a crowded room within its budget, with smaller frames from every seat 
   // A slow machine only sends less, so this cannot fail for want of speed.
   expect(bytes * 8).toBeLessThan(budgetKbitPerSecond * (performance.now() - startMs + 500));
   expect(await sharp(desk.under('frames/').at(-1)?.payload).metadata()).toMatchObject({ width: 160, height: 120 });
+
+  clearInterval(pulse);
+  for (const seat of seats.slice(1)) centre.show(seat, { state: 'finished' });
+  await soon(() => expect(centre.side.frame(centre.sitting.id, seats[0], smallPictures[0])).toBe('taken-but-small'));
 });

@@ -150,7 +150,7 @@ describe.each([
     centre.seat('granite-channel');
     const desk = await centre.proctor();
     await soon(() => {
-      expect(centre.side.frame(centre.sitting.id, 'granite-channel', picture())).toBe(true);
+      expect(centre.side.frame(centre.sitting.id, 'granite-channel', picture())).toBe('taken');
       expect(desk.under('wall').length).toBeGreaterThan(1);
     });
     expect([desk.wall()?.clipsOnly, desk.under('frames/')]).toEqual([true, []]);

@@ -50,8 +50,13 @@ describe('cleaning a JPEG', () => {
   it('leaves the picture as it was, baseline or progressive', async () => {
     for (const sent of [jpeg, await sharp(jpeg).jpeg({ progressive: true }).toBuffer()]) {
       const pixels = (image: Buffer) => sharp(image, { ignoreIcc: true }).raw().toBuffer();
-      expect((await pixels(cleanJpeg(sent) as Buffer)).equals(await pixels(sent))).toBe(true);
+      expect((await pixels(cleanJpeg(sent)?.jpeg as Buffer)).equals(await pixels(sent))).toBe(true);
     }
+  });
+
+  it('tells the two sizes apart', async () => {
+    const small = await sharp(jpeg).resize(160, 120).toBuffer();
+    expect([cleanJpeg(jpeg)?.small, cleanJpeg(small)?.small]).toEqual([false, true]);
   });
 
   it('refuses another size or format, and any truncation', async () => {
@@ -65,7 +70,7 @@ describe('cleaning a JPEG', () => {
       fc.property(fc.array(fc.tuple(fc.nat(1200), fc.constantFrom(0, 1, 0xc0, 0xda, 0xff))), (changes) => {
         const damaged = Buffer.from(jpeg);
         for (const [at, byte] of changes) damaged[at] = byte;
-        expect(cleanJpeg(damaged)?.length ?? 0).toBeLessThanOrEqual(jpeg.length);
+        expect(cleanJpeg(damaged)?.jpeg.length ?? 0).toBeLessThanOrEqual(jpeg.length);
       }),
       seeded,
     );
