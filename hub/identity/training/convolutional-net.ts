@@ -49,6 +49,24 @@ function patchPlaces(): Int32Array {
   return Int32Array.from(levels.reduce(within));
 }
 
+/** Each colour brought to mean 0 and variance 1, so that exposure does not count. */
+function evened(planes: Float32Array): Float32Array {
+  const even = planes.slice();
+  for (let start = 0; start < even.length; start += SIDE ** 2) {
+    const plane = even.subarray(start, start + SIDE ** 2);
+    let sum = 0;
+    for (let at = 0; at < plane.length; at++) sum += plane[at];
+    const mean = sum / plane.length;
+    const spread = Math.sqrt(dot(plane, plane) / plane.length - mean ** 2 + EPSILON);
+    for (let at = 0; at < plane.length; at++) plane[at] = (plane[at] - mean) / spread;
+  }
+  return even;
+}
+
+function gather(from: Float32Array, places: Int32Array, to: Float32Array): void {
+  for (let at = 0; at < places.length; at++) to[at] = from[places[at]];
+}
+
 function randomWeights(inputs: number, outputs: number, seed: number): tf.Variable {
   return tf.variable(tf.randomNormal([inputs, outputs], 0, Math.sqrt(1 / inputs), 'float32', seed));
 }
@@ -80,6 +98,8 @@ export class ConvolutionalNet {
   readonly #mean = tf.variable(tf.zeros([STANDARD.channels]), false);
   readonly #variance = tf.variable(tf.ones([STANDARD.channels]), false);
   readonly #dense: tf.Variable;
+  /** Megabytes for each batch, which the backend copies into its own memory at once. */
+  #scratch = new Float32Array();
   #steps = 0;
 
   constructor(people: number) {
@@ -133,20 +153,12 @@ export class ConvolutionalNet {
     return moments;
   }
 
-  /** Each colour is first brought to mean 0 and variance 1, so that exposure does not count. */
   #patches(pictures: readonly Float32Array[]): tf.Tensor {
-    const places = this.#places;
-    const patches = new Float32Array(pictures.length * places.length);
+    const size = pictures.length * this.#places.length;
+    if (this.#scratch.length < size) this.#scratch = new Float32Array(size);
     for (const [index, planes] of pictures.entries()) {
-      const even = planes.slice();
-      for (let start = 0; start < even.length; start += SIDE ** 2) {
-        const plane = even.subarray(start, start + SIDE ** 2);
-        const mean = plane.reduce((sum, value) => sum + value) / plane.length;
-        const spread = Math.sqrt(dot(plane, plane) / plane.length - mean ** 2 + EPSILON);
-        for (let at = 0; at < plane.length; at++) plane[at] = (plane[at] - mean) / spread;
-      }
-      for (let at = 0, to = index * places.length; at < places.length; at++) patches[to++] = even[places[at]];
+      gather(evened(planes), this.#places, this.#scratch.subarray(index * this.#places.length));
     }
-    return tf.tensor2d(patches, [patches.length / (3 * TAPS), 3 * TAPS]);
+    return tf.tensor2d(this.#scratch.subarray(0, size), [size / (3 * TAPS), 3 * TAPS]);
   }
 }

@@ -33,7 +33,25 @@ export interface Lesson {
   heldOut(): Batch;
 }
 
+/**
+ * The wasm backend multiplies several times faster when neither matrix is marked as transposed, and the built-in
+ * gradient marks one. This one holds only for plain products of two matrices, which are all that is trained here.
+ */
+const PRODUCT_GRADIENT: tf.GradConfig = {
+  kernelName: tf.BatchMatMul,
+  inputsToSave: ['a', 'b'],
+  gradFunc(change, [a, b], { transposeA, transposeB }) {
+    if (transposeA || transposeB || a.rank !== 2 || b.rank !== 2)
+      throw new Error('Only plain products can be trained.');
+    return {
+      a: () => tf.matMul(change as tf.Tensor, tf.transpose(b)),
+      b: () => tf.matMul(tf.transpose(a), change as tf.Tensor),
+    };
+  },
+};
+
 export async function startTensorFlow(): Promise<void> {
+  tf.registerGradient(PRODUCT_GRADIENT);
   await tf.setBackend('wasm');
 }
 

@@ -133,6 +133,17 @@ describe('training', () => {
     expect(tripletLosses(anchor, far, near).dataSync()[0]).toBeCloseTo(2 - 0.4 + 0.2);
   });
 
+  it('gives the true gradient of a product of matrices', async () => {
+    await startTensorFlow();
+    const tf = await import('@tensorflow/tfjs-core');
+    const [a, b] = [tf.tensor2d([1, 2, 3, 4, 5, 6], [2, 3]), tf.tensor2d([7, 8, 9], [3, 1])];
+    const slopes = tf.grads((left, right) => tf.matMul(left, right))([a, b], tf.tensor2d([1, 10], [2, 1]));
+    expect(slopes.map((slope) => [...slope.dataSync()])).toEqual([
+      [7, 8, 9, 70, 80, 90],
+      [41, 52, 63],
+    ]);
+  });
+
   it('measures the error at the best threshold', () => {
     expect(leastError({ genuine: [3, 4], impostor: [1, 2] })).toBe(0);
     expect(leastError({ genuine: [1.5, 3, 4, 5], impostor: [1, 2] })).toBe(0.125);
