@@ -2,8 +2,8 @@ import { type LogKind, titleOf } from '../../protocol/staff-day.ts';
 import { minutesOf } from '../day/timing.ts';
 import { minutesSpent, type Reporter } from './reporter.ts';
 
-/** The attendance report has the no-shows, and a raised hand is no incident. */
-const leftOut: readonly LogKind[] = ['hand', 'no-show'];
+/** The attendance report has the no-shows, and neither a raised hand nor opening the exam is an incident. */
+const leftOut: readonly LogKind[] = ['hand', 'no-show', 'exam-begun'];
 const timed: readonly LogKind[] = ['break', 'pause', 'outage'];
 
 /** The sitting's log, oldest first. */

@@ -9,9 +9,9 @@ const shedAtOnce = 50;
 
 /** Least valuable first. A clip of a case that is with staff, upheld or held for appeal is never shed. */
 const sheddable = `
-  SELECT clips.flag AS id, candidate, form FROM clips
-    JOIN flags ON flags.id = clips.flag JOIN attempts ON attempts.id = attempt JOIN cases ON cases.flag = flags.id
-  WHERE size > 0 AND NOT held AND (state IN ('dismissed', 'review') OR standing ->> 'decision' = 'cleared')
+  SELECT clips.flag AS id, candidate, form FROM cases
+    CROSS JOIN clips USING (flag) CROSS JOIN flags ON flags.id = clips.flag CROSS JOIN attempts ON attempts.id = attempt
+  WHERE size > 0 AND NOT held AND state IN ('dismissed', 'review', 'decided') AND standing ->> 'decision' IS NOT 'upheld'
   ORDER BY state = 'review',
     CASE reported ->> 'priority' WHEN 'technical' THEN 0 WHEN 'low' THEN 1 WHEN 'medium' THEN 2 ELSE 3 END,
     form = 'plain', flags.rowid

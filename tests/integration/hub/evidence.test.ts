@@ -209,7 +209,7 @@ describe('the vault', () => {
     });
     await officer.ok('DELETE', path);
     const disk = bytesIn(centre.directory);
-    expect(['Erasable', 'S-7731', 'Lasting Marker'].map((text) => disk.includes(text))).toEqual([false, false, true]);
+    expect(['rasable', '-7731', 'Lasting Marker'].map((text) => disk.includes(text))).toEqual([false, false, true]);
     expect([vault.read(photo), String(vault.read(otherPhoto))]).toEqual([undefined, `PHOTO-${kept.attempt.candidate}`]);
     expect(audit.verify().intact).toBe(true);
   });
@@ -223,11 +223,7 @@ describe('the vault', () => {
     const [referred, dismissed] = [await raise(centre, seat, 'confirmed'), await raise(centre, seat, 'dismissed')];
     const watch = (shedBelowBytes: number) =>
       new DiskWatch(records, { warnBelowBytes: Infinity, shedBelowBytes }, (line) => centre.log.push(line));
-    const lost = () =>
-      records.audit
-        .entries(1e9, 100)
-        .filter(({ event }) => event === 'clip-lost')
-        .map(({ subject }) => subject);
+    const lost = () => records.audit.search({ event: 'clip-lost' }, 100).map(({ subject }) => subject);
     watch(0).check();
     expect([centre.log.at(-1), lost()]).toEqual([expect.stringMatching(/GiB left\. Free/), []]);
     watch(Infinity).check();
