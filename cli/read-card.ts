@@ -5,12 +5,21 @@ import type { Candidate } from '../hub/roster/candidate.ts';
 import type { RosterMatcher } from '../hub/roster/matcher.ts';
 import type { CardReading } from '../protocol/card-reading.ts';
 import { UserError } from '../protocol/user-error.ts';
-import type { CardView } from '../vision/card/card-reader.ts';
+import type { CardReader, CardView } from '../vision/card/card-reader.ts';
 import type { Picture } from '../vision/frame.ts';
 import { ID_COLUMN_OPTION, openRoster } from './roster.ts';
 
 /** A full-HD frame is read as it is; a phone's photo has pixels to spare, and each costs time. */
 const LONG_SIDE_PIXELS = 1920;
+
+/** Each reader recognises on a thread of its own, takes 60 MB, and starts in the time of one card. */
+const READERS = { atMost: 4, itemsEach: 4 };
+
+interface CardLine {
+  readonly file: string;
+  readonly studentId: string | null;
+  readonly error?: string;
+}
 
 async function readAtOwnSize(file: string): Promise<Picture> {
   const { default: sharp } = await import('sharp');
@@ -36,6 +45,16 @@ export async function ownerOf(view: CardView, matcher: RosterMatcher): Promise<C
   return null;
 }
 
+async function lineFor(file: string, reader: CardReader, matcher: RosterMatcher): Promise<CardLine> {
+  try {
+    const owner = await ownerOf(reader.look(await readAtOwnSize(file)), matcher);
+    return { file, studentId: owner?.studentId ?? null };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return { file, studentId: null, error: error.message };
+  }
+}
+
 export const readCardCommand = new Command('read-card')
   .description('print the roster ID on the card in each image, or null, as a line of JSON')
   .argument('<image...>', 'photos or camera frames of identity cards')
@@ -48,25 +67,18 @@ export const readCardCommand = new Command('read-card')
     if (problems.some(({ blocking }) => blocking)) console.error(`Some of the roster's rows are unusable. ${advice}`);
     const { RosterMatcher } = await import('../hub/roster/matcher.ts');
     const { CardReader } = await import('../vision/card/card-reader.ts');
+    const { spread } = await import('../hub/identity/spread.ts');
     const matcher = new RosterMatcher(candidates);
-    const reader = await CardReader.open();
-    const failures: UserError[] = [];
-    try {
-      for (const file of files) {
-        try {
-          const owner = await ownerOf(reader.look(await readAtOwnSize(file)), matcher);
-          console.log(JSON.stringify({ file, studentId: owner?.studentId ?? null }));
-        } catch (error) {
-          if (!(error instanceof UserError)) throw error;
-          failures.push(error);
-          console.log(JSON.stringify({ file, studentId: null, error: error.message }));
-        }
-      }
-    } finally {
-      await reader.close();
+    const crew = { ...READERS, open: CardReader.open, close: (reader: CardReader) => reader.close() };
+    const failures: string[] = [];
+    for await (const line of spread(files, crew, (file, borrow) =>
+      borrow((reader) => lineFor(file, reader, matcher)),
+    )) {
+      console.log(JSON.stringify(line));
+      if (line.error) failures.push(line.error);
     }
     if (failures.length > 0) {
-      console.error(`error: ${failures.length} of ${files.length} images could not be opened. ${failures[0].message}`);
+      console.error(`error: ${failures.length} of ${files.length} images could not be opened. ${failures[0]}`);
       process.exitCode = 1;
     }
   });

@@ -32,6 +32,8 @@ const STROKES_AT_LEAST = 0.55;
 /** Recognition costs by length, in line heights. These keep a frame that matches nobody to about a second. */
 const LENGTH_BUDGET = { batch: 55, facing: 30, numbers: 26, names: 18 } as const;
 const BATCHES_AT_MOST = 5;
+/** Rectifying the card for its codes costs more than these further looks at its print, which mostly settle it. */
+const LOOKS_BEFORE_RECTIFYING = 2;
 /** So many sure characters show which way round the card is; a few show it only if no other way gives as many. */
 const SURE_CHARACTERS = { plenty: 10, few: 4 } as const;
 const CARD_PIXELS = { least: 640, most: 1280 } as const;
@@ -98,10 +100,6 @@ export class CardView {
       yield asReading(more);
     }
 
-    const card = codes.length > 0 ? null : this.picture();
-    const levelCodes = card ? await this.#engines.readCodes(toGrey(card)) : [];
-    if (levelCodes.length > 0) yield { kind: 'code', codes: levelCodes };
-
     const { numbers, names } = worthAnotherLook(read);
     // Where no digit was made out, the number is still likely to be the boldest line.
     const likeliest = numbers.length > 0 ? numbers : this.#lines;
@@ -109,6 +107,7 @@ export class CardView {
       const lines = within(LENGTH_BUDGET.numbers, likeliest);
       if (turn % 2 === 0) lines.push(...within(LENGTH_BUDGET.names, names));
       yield asReading(await this.#read([...new Set(lines)], this.#facing, treatment));
+      if (turn + 1 === LOOKS_BEFORE_RECTIFYING && codes.length === 0) yield* this.#codesSquareOn();
     }
   }
 
@@ -126,6 +125,12 @@ export class CardView {
     const long = Math.max(width, height);
     const scale = clamp(2 * long, CARD_PIXELS.least, CARD_PIXELS.most) / long;
     return rectified(this.#frame, [a, b, c, d], Math.round(width * scale), Math.round(height * scale));
+  }
+
+  async *#codesSquareOn(): AsyncGenerator<CardReading> {
+    const card = this.picture();
+    const codes = card ? await this.#engines.readCodes(toGrey(card)) : [];
+    if (codes.length > 0) yield { kind: 'code', codes };
   }
 
   /** Tries the best lines each way round if they read poorly as held. True if another way is better. */
