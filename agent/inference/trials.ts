@@ -27,7 +27,18 @@ export const SEAT_MODELS: readonly ModelName[] = [
 /** For one model. Building a TensorRT engine takes minutes on a small board. */
 const PATIENCE_MS = 300_000;
 
+const PRINTED_LENGTH = 4000;
+
 type Results = Partial<Record<ModelName, Trial>>;
+
+/** The runtime's error says only that a library would not load. Which one, it prints. */
+function nameMissingLibrary(results: Results, printed: string): void {
+  const missing = /([^\s/]+): cannot open shared object file/.exec(printed)?.[1];
+  for (const [model, trial] of Object.entries(results) as [ModelName, Trial][]) {
+    const isUnloadable = 'failure' in trial && trial.failure.includes('Failed to load shared library');
+    if (missing && isUnloadable) results[model] = { failure: `the loader cannot find ${missing}` };
+  }
+}
 
 /** A crash or a hang counts against the model that was being tried, and a new process takes the rest. */
 export async function runTrials(
@@ -41,9 +52,11 @@ export async function runTrials(
   const child = fork(join(ROOT, 'dist/agent/inference/trial-process.js'), [provider, ...models], {
     ...{ execPath, execArgv, signal, killSignal: 'SIGKILL' },
     env: { ...process.env, ...gpuEnvironment(folder) },
-    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
   });
   const results: Results = {};
+  let printed = '';
+  child.stderr?.on('data', (text) => (printed = (printed + text).slice(-PRINTED_LENGTH)));
   const watchdog = setTimeout(() => child.kill('SIGKILL'), PATIENCE_MS);
   child.on('message', ([model, trial]: [ModelName, Trial]) => {
     results[model] = trial;
@@ -55,6 +68,7 @@ export async function runTrials(
   });
   clearTimeout(watchdog);
   signal?.throwIfAborted();
+  nameMissingLibrary(results, printed);
   const [interrupted, ...rest] = models.filter((model) => !results[model]);
   if (interrupted) results[interrupted] = { failure: `its trial crashed or hung (${end})` };
   return { ...results, ...(await runTrials(provider, rest, folder, signal)) };

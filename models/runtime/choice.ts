@@ -32,16 +32,26 @@ export function objectionTo(trial: Trial): string | null {
   return trial.loadMs > LONGEST_LOAD_MS ? `it takes ${Math.round(trial.loadMs / 1000)} s to load each time` : null;
 }
 
+/** One line for each cause, since a missing driver or library stops every model alike. */
+function problemsOf(provider: GpuProvider, byModel: Record<string, Trial>): string[] {
+  const models = Object.keys(byModel);
+  const objections = new Set(models.map((model) => objectionTo(byModel[model])));
+  objections.delete(null);
+  return [...objections].map((objection) => {
+    const stopped = models.filter((model) => objectionTo(byModel[model]) === objection);
+    return `${provider} cannot run ${stopped.length === models.length ? 'any model' : stopped.join(', ')}: ${objection}`;
+  });
+}
+
 /** A provider that is asked for by name is used wherever it is fit, even if the CPU is faster. */
 export function choose(request: ProviderRequest, trials: Trials): Choice {
   const plan: ProviderPlan = {};
   const fastest: Partial<Record<ModelName, number>> = {};
   const problems: string[] = [];
   for (const [provider, byModel] of Object.entries(trials) as [GpuProvider, Record<ModelName, Trial>][]) {
+    problems.push(...problemsOf(provider, byModel));
     for (const [model, trial] of Object.entries(byModel) as [ModelName, Trial][]) {
-      const objection = objectionTo(trial);
-      if (objection !== null) problems.push(`${provider} cannot run ${model}: ${objection}`);
-      if (objection !== null || 'failure' in trial) continue;
+      if ('failure' in trial || objectionTo(trial) !== null) continue;
       const isBest = trial.ms < (fastest[model] ?? Infinity) && trial.ms * LEAST_SPEED_UP <= trial.cpuMs;
       if (request === 'auto' ? isBest : request === provider) [plan[model], fastest[model]] = [provider, trial.ms];
     }

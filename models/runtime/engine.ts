@@ -15,9 +15,26 @@ export function planesFor({ width, height }: InputSize): Float32Array {
   return new Float32Array(3 * height * width);
 }
 
-/** The runtime's own messages run to several lines. */
+/** The runtime buries the cause among C++ signatures and the paths of its own source. */
 export function reasonOf(error: unknown): string {
-  return (error instanceof Error ? error.message : String(error)).replace(/\s+/g, ' ').trim().slice(-240);
+  const message = (error instanceof Error ? error.message : String(error)).replace(/\s+/g, ' ').trim();
+  return (/\bCU[A-Z_]+ failure \d+: [^;]*[^; ]/.exec(message)?.[0] ?? message).slice(-240);
+}
+
+/** CUDA plans its convolutions again whenever a session's input changes size, so there each size gets its own. */
+export function sessionPerSize(open: () => Promise<Session>): Session {
+  const sessions = new Map<string, Promise<Session>>();
+  return {
+    async run(planes, size) {
+      const key = `${size.width}x${size.height}`;
+      const session = sessions.get(key) ?? open();
+      sessions.set(key, session);
+      return (await session).run(planes, size);
+    },
+    async release() {
+      for (const session of sessions.values()) await (await session).release();
+    },
+  };
 }
 
 /** Runs a model on its provider until that fails, and from then on, that same picture included, on the CPU. */

@@ -2,7 +2,7 @@ import { isMainThread } from 'node:worker_threads';
 import type * as Runtime from 'onnxruntime-node';
 import { type InputSize, MODELS, type ModelName, type Preprocessing } from '../manifest.ts';
 import { builtPath } from './built.ts';
-import { Engine, type Outputs, planesFor, type Session } from './engine.ts';
+import { Engine, type Outputs, planesFor, type Session, sessionPerSize } from './engine.ts';
 import { describeProviders, type Provider, type ProviderPlan } from './providers.ts';
 
 export type { Outputs };
@@ -12,6 +12,8 @@ const SESSION_OPTIONS: Runtime.InferenceSession.SessionOptions = {
   intraOpNumThreads: 1,
   interOpNumThreads: 1,
   graphOptimizationLevel: 'all',
+  // Each session's arena would stay at its own high-water mark.
+  enableCpuMemArena: false,
   logSeverityLevel: 3,
 };
 
@@ -23,8 +25,7 @@ export async function loadRuntime(): Promise<typeof Runtime> {
   return import('onnxruntime-node');
 }
 
-/** Throws where the provider is missing: the runtime itself never falls back. */
-export async function openSession(name: ModelName, provider: Provider): Promise<Session> {
+async function createSession(name: ModelName, provider: Provider): Promise<Session> {
   const { InferenceSession, Tensor } = await loadRuntime();
   // What TensorRT cannot run stays on the card, where the runtime would otherwise copy it to the CPU and back.
   const executionProviders = provider === 'tensorrt' ? ['tensorrt', 'cuda'] : [provider];
@@ -36,6 +37,11 @@ export async function openSession(name: ModelName, provider: Provider): Promise<
     },
     release: () => session.release(),
   };
+}
+
+/** Where the provider is missing, its first run throws: the runtime itself never falls back. */
+export async function openSession(name: ModelName, provider: Provider): Promise<Session> {
+  return provider === 'cpu' ? createSession(name, provider) : sessionPerSize(() => createSession(name, provider));
 }
 
 /** The model's usual input, and its close-up if it has one. */

@@ -43,19 +43,23 @@ async function runAll(session: Session, samples: readonly Sample[]): Promise<Out
 }
 
 /** By the wall clock, since a GPU's work is no CPU time. They take turns, so that a busy moment slows them alike. */
-async function mediansMs(sessions: readonly Session[], { planes, size }: Sample, now: () => number): Promise<number[]> {
+async function mediansMs(
+  sessions: readonly Session[],
+  samples: readonly Sample[],
+  now: () => number,
+): Promise<number[]> {
   const times = sessions.map((): number[] => []);
   for (let round = 0; round < TIMED_RUNS; round++) {
     for (const [place, session] of sessions.entries()) {
       const start = now();
-      await session.run(planes, size);
+      await runAll(session, samples);
       times[place].push(now() - start);
     }
   }
   return times.map((each) => each.sort((a, b) => a - b)[TIMED_RUNS >> 1]);
 }
 
-/** Checks a provider against the CPU on every sample, and times both on the first. */
+/** Checks a provider against the CPU, and times both. The samples take turns, as a model's sizes do on a seat. */
 export async function tryProvider(
   open: OpenSession,
   provider: Provider,
@@ -75,7 +79,7 @@ export async function tryProvider(
     const cpu = await open('cpu');
     const expected = await runAll(cpu, samples);
     const difference = Math.max(...found.map((outputs, at) => differenceBetween(outputs, expected[at])));
-    const [ms, cpuMs] = await mediansMs([session, cpu], samples[0], now);
+    const [ms, cpuMs] = await mediansMs([session, cpu], samples, now);
     await Promise.all([session.release(), cpu.release()]);
     return { difference, ms, cpuMs, loadMs };
   } catch (error) {

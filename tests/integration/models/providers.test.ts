@@ -17,9 +17,11 @@ it('finds the CPU to agree with itself, at both sizes of a model', async () => {
   });
 });
 
-it.runIf(!hasCuda)("gives the runtime's own reason where CUDA is missing", async () => {
+it.runIf(!hasCuda)('names the library that is missing', async () => {
   const results = await runTrials('cuda', ['face-near'], at());
-  expect(results).toEqual({ 'face-near': { failure: expect.stringMatching(/libonnxruntime_providers|cuda/i) } });
+  expect(results).toEqual({
+    'face-near': { failure: expect.stringMatching(/^the loader cannot find libonnxruntime_providers_\w+\.so$/) },
+  });
 });
 
 it.runIf(!hasCuda)('runs a model on the CPU when its planned provider will not load, and says so', async () => {

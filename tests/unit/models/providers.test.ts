@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
 import { choose, type Selection, selectProviders } from '../../../models/runtime/choice.ts';
-import { Engine, type OpenSession } from '../../../models/runtime/engine.ts';
+import { Engine, type OpenSession, sessionPerSize } from '../../../models/runtime/engine.ts';
 import { describeProviders, describeSetUp, installedProviders } from '../../../models/runtime/providers.ts';
 import { differenceBetween, type Trial, tryProvider } from '../../../models/runtime/trial.ts';
 import { refusal, scratchFolder } from '../../integration/capture/test-card.ts';
@@ -10,6 +10,7 @@ import { refusal, scratchFolder } from '../../integration/capture/test-card.ts';
 const at = scratchFolder();
 const size = { width: 1, height: 1 };
 const planes = Float32Array.of(1, 2, 3);
+const closeUp = { size: { width: 2, height: 1 }, planes: new Float32Array(6).fill(5) };
 const taking = (ms: number) => ({ ms, cpuMs: 10, loadMs: 100, difference: 1e-6 });
 
 /** The CPU echoes its input in 10 ms of a clock that only these sessions move. */
@@ -39,16 +40,22 @@ describe('a trial', () => {
     expect(trial).toEqual({ difference: 0, ms: 2, cpuMs: 10, loadMs: 302 });
   });
 
-  it('sees an output that is wrong only at the second size', async () => {
+  it('times every size, and sees an output that is wrong only at the second', async () => {
     const { open, now } = machine((input) => (input.length > 3 ? input.map((value) => 1.1 * value) : input));
-    const closeUp = { size: { width: 2, height: 1 }, planes: new Float32Array(6).fill(5) };
     const trial = await tryProvider(open, 'cuda', [{ size, planes }, closeUp], now);
-    expect(trial).toMatchObject({ difference: expect.closeTo(0.1) });
+    expect(trial).toMatchObject({ difference: expect.closeTo(0.1), ms: 4, cpuMs: 20 });
   });
 
   it('gives a failure as one line', async () => {
     expect(await tryProvider(machine(lost).open, 'cuda', [{ size, planes }])).toEqual({
       failure: 'the card fell off the bus',
+    });
+  });
+
+  it("picks CUDA's cause out of the runtime's message", async () => {
+    const said = `cuda_call.cc:129 CudaCall(ERRTYPE) CUDA failure 100: no CUDA-capable device is detected ; GPU=-1 ; file=${'/x'.repeat(200)}`;
+    expect(await tryProvider(() => Promise.reject(new Error(said)), 'cuda', [{ size, planes }])).toEqual({
+      failure: 'CUDA failure 100: no CUDA-capable device is detected',
     });
   });
 
@@ -82,6 +89,39 @@ it('never plans an unfit provider, and under auto takes the fastest that clearly
     }),
     { seed: 7, numRuns: 300 },
   );
+});
+
+it('gives one line for each cause, however many models it stops', () => {
+  const [gone, wrong] = [{ failure: 'no driver' }, { ...taking(1), difference: 0.05 }];
+  const trials = {
+    tensorrt: { palms: gone, objects: gone },
+    cuda: { palms: wrong, objects: wrong, 'face-far': taking(1) },
+  };
+  expect(choose('auto', trials).problems).toEqual([
+    'tensorrt cannot run any model: no driver',
+    "cuda cannot run palms, objects: its output is 5.0% from the CPU's",
+  ]);
+});
+
+it('never shows a GPU session a second size of input, and releases them all', async () => {
+  const sessions: { lengths: number[]; isReleased: boolean }[] = [];
+  const session = sessionPerSize(async () => {
+    const seen = { lengths: [] as number[], isReleased: false };
+    sessions.push(seen);
+    return {
+      run: async (input) => ({ out: Float32Array.of(seen.lengths.push(input.length)) }),
+      async release() {
+        seen.isReleased = true;
+      },
+    };
+  });
+  for (const sample of [{ size, planes }, closeUp, { size, planes }, closeUp])
+    await session.run(sample.planes, sample.size);
+  await session.release();
+  expect(sessions).toEqual([
+    { lengths: [3, 3], isReleased: true },
+    { lengths: [6, 6], isReleased: true },
+  ]);
 });
 
 describe('the selection', () => {
