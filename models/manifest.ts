@@ -80,7 +80,7 @@ export const MODELS = {
         sha256: '883b7411747bac657c30c462d305d312e9dec6adbf8b85e2f5d8d722fca9455d',
       },
     ],
-    revision: 3,
+    revision: 4,
     input: { width: 192, height: 192, ...ZERO_TO_ONE, border: 'edge' },
   },
   'person-mask': {
@@ -122,7 +122,7 @@ export const MODELS = {
       { file: 'models/nanodet.json', sha256: '4495eb0ec74bd33ee40a79aa06ebc1ccd7e28be1bf7355d93ffb570b8d77f45d' },
       { file: 'models/nanodet.bin', sha256: '5d0e4f8c4eded666287330be03017d494787d35f523fd77ca23f59db984a4ad9' },
     ],
-    revision: 3,
+    revision: 4,
     input: {
       width: 320,
       height: 256,

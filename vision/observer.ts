@@ -2,7 +2,7 @@ import { FaceDetector } from './face/detector.ts';
 import { FaceFinder, type FaceModels } from './face/finder.ts';
 import { FaceMesh } from './face/mesh.ts';
 import type { RawFrame } from './frame.ts';
-import type { Hand, Observation, PersonMask, SeenObject } from './observation.ts';
+import type { Hand, Observation, SeenObject } from './observation.ts';
 import { findBody } from './scene/body.ts';
 import { CameraHealth } from './scene/camera-health.ts';
 import { HandDetector, isCheek } from './scene/hands.ts';
@@ -37,10 +37,8 @@ export interface ObserverOptions {
   readonly models?: Models;
 }
 
-/** While the face is seen the mask only places the shoulders; without it, the mask tells an empty seat. */
-const MASK_PACE: Pace = { following: 4, changing: 1, still: 4 };
 /** Hands are drawn but never flagged, so they may be noticed late. */
-const HANDS_PACE: Pace = { following: 1.1, changing: 0.8, still: 10 };
+const HANDS_PACE: Pace = { following: 3, changing: 1.5, still: 20 };
 /** A phone that is shown for three seconds is seen at least four times. */
 const OBJECTS_PACE: Pace = { following: 0.5, changing: 1, still: 6 };
 
@@ -50,7 +48,6 @@ export class Observer {
   private readonly options: ObserverOptions;
   private readonly finder: FaceFinder;
   private readonly health = new CameraHealth();
-  private readonly mask = new OnChange<PersonMask>(MASK_PACE, () => false);
   private readonly hands = new OnChange<Hand[]>(HANDS_PACE, (found) => found.length > 0);
   private readonly objects = new OnChange<SeenObject[]>(OBJECTS_PACE, (found) => found.length > 0);
 
@@ -67,13 +64,13 @@ export class Observer {
   async observe(frame: RawFrame): Promise<Observation> {
     const { t, width, height } = frame;
     const { stills = false, maskEveryFrame = false } = this.options;
-    if (stills) for (const part of [this.finder, this.mask, this.hands, this.objects, this.health]) part.forget();
+    if (stills) for (const part of [this.finder, this.hands, this.objects, this.health]) part.forget();
     const thumbnail = new Thumbnail(frame);
     const { face, own, others } = await this.finder.find(frame, thumbnail, maskEveryFrame);
 
     const { segmenter, palms, objects } = this.models;
-    if (maskEveryFrame || !face) this.mask.forget();
-    const mask = await this.mask.get(t, thumbnail, face?.box, () => segmenter.segment(frame));
+    // A face shows where its body is. Without one, the mask tells a turned or hidden head from an empty seat.
+    const mask = maskEveryFrame || !face ? await segmenter.segment(frame) : null;
     const hands = await this.hands.get(t, thumbnail, face?.box, () => palms.detect(frame));
     const underFace = own ? { x: own.x, y: own.y + own.height } : null;
     return {
@@ -83,7 +80,7 @@ export class Observer {
       face,
       others,
       mask,
-      body: findBody(mask, frame, own ?? this.finder.usual) ?? underFace,
+      body: (mask && findBody(mask, frame, own ?? this.finder.usual)) ?? underFace,
       hands: hands.filter((hand) => !isCheek(hand, face)),
       objects: await this.objects.get(t, thumbnail, face?.box, async () => (await objects.detect(frame)).objects),
       fault: this.health.check(thumbnail, t, face !== null),

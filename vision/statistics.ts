@@ -4,7 +4,7 @@ export function mean(values: readonly number[]): number {
 
 /** The value that `share` (0 to 1) of the values lie below. */
 export function quantile(values: readonly number[], share: number): number {
-  const sorted = values.toSorted((a, b) => a - b);
+  const sorted = new Float64Array(values).sort();
   const position = share * (sorted.length - 1);
   const below = sorted[Math.floor(position)];
   return below + (sorted[Math.ceil(position)] - below) * (position % 1);

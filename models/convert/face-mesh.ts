@@ -6,7 +6,8 @@
 import { toObject } from 'flatbuffers/js/flexbuffers.js';
 import { z } from 'zod';
 import { concat, elementwise, floats, integers, matMul, node, reshape, type Value } from './graph.ts';
-import { scaleChannels } from './layers.ts';
+import { intoBlocks } from './layers.ts';
+import { sideBySide } from './side-by-side.ts';
 import { translator } from './tflite.ts';
 import type { TfliteModel, TfliteOperator, TfliteTensor } from './tflite-file.ts';
 
@@ -77,8 +78,7 @@ function cutPatch(features: Value, patch: Patch): Value {
     [features, reshape(grid, [1, PATCH_SIDE, PATCH_SIDE, 2])],
     [1, channels, PATCH_SIDE, PATCH_SIDE],
   );
-  // Scaling by one moves the patch into the blocked layout once; otherwise each residual sum after it leaves that layout.
-  return scaleChannels(sampled, new Float32Array(channels).fill(1));
+  return intoBlocks(sampled);
 }
 
 function merge(coarse: Value, refined: readonly Value[], subsets: readonly (readonly number[])[]): Value {
@@ -109,19 +109,17 @@ export function faceMeshOutputs(model: TfliteModel, image: Value): Record<string
   const options = locators.map(patchOptions);
   const coarseFlat = gather(coarse, [0, 1], 1);
   const patches = options.map((each) => locatePatch(coarseFlat, each));
-  const refine = (head: TfliteTensor, patch: Patch): Value => {
-    const found = reshape(translate(head), [head.shape[3] / 2, 2]);
-    const cells = elementwise('Mul', found, floats([1 / PIXELS_PER_FEATURE]));
-    return place(elementwise('Sub', cells, floats([PATCH_SIDE / 2])), patch);
+  const together = sideBySide();
+  const refine = (heads: readonly TfliteTensor[], within: readonly Patch[]): Value[] => {
+    const lastLayers = heads.map(translate);
+    const features = together(lastLayers.map(({ inputs }) => inputs?.[0] as Value));
+    return lastLayers.map((last, at) => {
+      const found = reshape({ ...last, inputs: last.inputs?.with(0, features[at]) }, [last.shape[1] / 2, 2]);
+      const cells = elementwise('Mul', found, floats([1 / PIXELS_PER_FEATURE]));
+      return place(elementwise('Sub', cells, floats([PATCH_SIDE / 2])), within[at]);
+    });
   };
-  const [mouth, left, right] = patches;
-  const refined = [
-    refine(lips, mouth),
-    refine(leftEye, left),
-    refine(rightEye, right),
-    refine(leftIris, left),
-    refine(rightIris, right),
-  ];
+  const refined = [...refine([lips, leftEye, rightEye], patches), ...refine([leftIris, rightIris], patches.slice(1))];
   return {
     landmarks: merge(
       coarse,

@@ -11,8 +11,15 @@ export interface Value {
   readonly op?: string;
   readonly inputs?: readonly (Value | null)[];
   readonly attributes?: Readonly<Record<string, Attribute>>;
-  readonly data?: Float32Array | BigInt64Array;
+  readonly data?: Float32Array | BigInt64Array | Int8Array | Uint8Array;
 }
+
+const DATA_TYPES: Readonly<Record<NonNullable<Value['data']>[typeof Symbol.toStringTag], number>> = {
+  Float32Array: TensorProto.DataType.FLOAT,
+  BigInt64Array: TensorProto.DataType.INT64,
+  Int8Array: TensorProto.DataType.INT8,
+  Uint8Array: TensorProto.DataType.UINT8,
+};
 
 export function node(
   op: string,
@@ -86,11 +93,10 @@ export function encodeOnnx(image: Value, outputs: Readonly<Record<string, Value>
     names.set(value, name);
     if (value.data) {
       const { buffer, byteOffset, byteLength } = value.data;
-      const dataType = value.data instanceof Float32Array ? TensorProto.DataType.FLOAT : TensorProto.DataType.INT64;
       initializer.push({
         name,
         dims: [...value.shape],
-        dataType,
+        dataType: DATA_TYPES[value.data[Symbol.toStringTag]],
         rawData: new Uint8Array(buffer, byteOffset, byteLength),
       });
     } else {

@@ -55,8 +55,13 @@ export function channelMeans(image: Value): Value {
   return node('GlobalAveragePool', [image], [1, image.shape[1], 1, 1]);
 }
 
-export function scaleChannels(image: Value, factors: Float32Array): Value {
+function scaleChannels(image: Value, factors: Float32Array): Value {
   return conv(image, floats(factors, [factors.length, 1, 1, 1]), null);
+}
+
+/** Scaling by one moves a value into the blocked layout once; otherwise each residual sum after it leaves that layout. */
+export function intoBlocks(image: Value): Value {
+  return scaleChannels(image, new Float32Array(image.shape[1]).fill(1));
 }
 
 /** PReLU as x + (1 − a)·relu(−x). The runtime fuses the relu and the sum into the two convolutions. */

@@ -5,7 +5,9 @@
 import { OBJECT_CLASSES } from '../manifest.ts';
 import { concat, elementwise, floats, node, type Value } from './graph.ts';
 import { anchorRows, conv, pool, resize, type Window } from './layers.ts';
+import { NANODET_RANGES } from './nanodet-ranges.ts';
 import { transposed, type Weights } from './numbers.ts';
+import { quantiseBefore } from './quantise.ts';
 import { readTfjsWeights, TO_ONNX_FILTERS } from './tfjs-weights.ts';
 
 interface GraphNode {
@@ -31,7 +33,8 @@ function pickOutputs({ shape, data }: Weights, outputs: readonly number[]): Weig
   );
 }
 
-export function nanodetOutputs([json, file]: readonly Uint8Array[], image: Value): Record<string, Value> {
+/** The head's last convolution for each grid, the finest first, in full precision. */
+export function nanodetGrids([json, file]: readonly Uint8Array[], image: Value): Value[] {
   const { modelTopology, weightsManifest } = JSON.parse(new TextDecoder().decode(json));
   const weights = readTfjsWeights(weightsManifest[0], file);
   const nodes = new Map((modelTopology.node as GraphNode[]).map((each) => [each.name, each]));
@@ -94,11 +97,11 @@ export function nanodetOutputs([json, file]: readonly Uint8Array[], image: Value
   const sides = Array.from({ length: channels - COCO_CLASSES }, (_, at) => COCO_CLASSES + at);
   const kept = [...Object.values(OBJECT_CLASSES), ...sides];
   const grids = heads.map((head) => convolve(head, (all) => pickOutputs(all, kept)));
-  const finestFirst = grids.toSorted((a, b) => b.shape[2] - a.shape[2]);
-  return {
-    cells: concat(
-      finestFirst.map((grid) => anchorRows(grid, kept.length)),
-      1,
-    ),
-  };
+  return grids.toSorted((a, b) => b.shape[2] - a.shape[2]);
+}
+
+export function nanodetOutputs(files: readonly Uint8Array[], image: Value): Record<string, Value> {
+  const grids = quantiseBefore(nanodetGrids(files, image), NANODET_RANGES);
+  const rows = grids.map((grid) => anchorRows(grid, grid.shape[1]));
+  return { cells: concat(rows, 1) };
 }

@@ -2,110 +2,15 @@
  * Phone recall, and false phones and books, frame by frame. `--development` runs the half that the thresholds and the
  * input size were chosen on; without it, the other half.
  */
-import { readdirSync, readFileSync } from 'node:fs';
-import sharp from 'sharp';
-import { openSource } from '../../agent/capture/frame-source.ts';
-import { readImage } from '../../agent/capture/image.ts';
-import type { Picture } from '../../vision/frame.ts';
-import type { Box } from '../../vision/geometry.ts';
 import { MINIMUM_SCORES, ObjectDetector } from '../../vision/scene/objects.ts';
 import { intersectionOverUnion } from '../../vision/scored-boxes.ts';
-import { dataPath, restrictedDataPath } from '../support/data.ts';
+import { atSeatSize, type Example, phoneFree, photographs, SEAT_PHONE_PIXELS } from './support/phone-pictures.ts';
 import { countWithInterval } from './support/statistics.ts';
 
 /** Loose, because a flag needs the phone found, not outlined. */
 const FOUND_OVERLAP = 0.3;
-/** A 15 cm phone, 55 cm from a camera that sees 65° across 640 pixels. */
-const SEAT_PHONE_PIXELS = 137;
-const SEAT_FRAME = { width: 640, height: 480 };
-/** One photographer's series and the short-numbered pictures like it. Altered copies keep their original's name. */
-const DEVELOPMENT_PHONES = /^(LINE_ALBUM|\d{1,2}_)/;
-/** Each person, and so each room, is on one side only. */
-const VIDEOS = {
-  development: ['woman', 'glance-left', 'no-face', 'webcam-still', 'webcam-expressions'],
-  heldOut: ['talking', 'two-people'],
-};
-const VIDEO_FPS = 2;
-
-interface Example {
-  readonly picture: Picture;
-  readonly phones: Box[];
-}
 
 const development = process.argv.includes('--development');
-
-/** A YOLO line is a class and then a box or a polygon, from 0 to 1. */
-function labelledBox(line: string, { width, height }: Picture): Box {
-  const numbers = line.trim().split(/\s+/).slice(1).map(Number);
-  const [[x, across], [y, down]] = [0, 1].map((axis) => {
-    const values = numbers.filter((_, at) => at % 2 === axis);
-    const [low, high] = [Math.min(...values), Math.max(...values)];
-    return values.length === 2 ? values : [(low + high) / 2, high - low];
-  });
-  return { x: x * width, y: y * height, width: across * width, height: down * height };
-}
-
-async function* photographs(): AsyncGenerator<Example> {
-  for (const name of readdirSync(restrictedDataPath('phones', 'images'))) {
-    if (DEVELOPMENT_PHONES.test(name) !== development) continue;
-    const picture = await readImage(restrictedDataPath('phones', 'images', name));
-    const labels = readFileSync(restrictedDataPath('phones', 'labels', name.replace(/\.\w+$/, '.txt')), 'utf8');
-    const phones = labels
-      .split('\n')
-      .filter(Boolean)
-      .map((line) => labelledBox(line, picture));
-    if (phones.length > 0) yield { picture, phones };
-  }
-}
-
-/** The photograph shrunk on to a grey frame, until its largest phone is no larger than one held at a seat. */
-async function atSeatSize({ picture, phones }: Example): Promise<Example> {
-  const longest = Math.max(...phones.flatMap((phone) => [phone.width, phone.height]));
-  const scale = Math.min(
-    SEAT_PHONE_PIXELS / longest,
-    SEAT_FRAME.width / picture.width,
-    SEAT_FRAME.height / picture.height,
-  );
-  const [width, height] = [picture.width, picture.height].map((side) => Math.round(side * scale));
-  const [left, top] = [(SEAT_FRAME.width - width) >> 1, (SEAT_FRAME.height - height) >> 1];
-  const rgb = await sharp(picture.rgb, { raw: { width: picture.width, height: picture.height, channels: 3 } })
-    .resize(width, height)
-    .extend({
-      left,
-      top,
-      right: SEAT_FRAME.width - width - left,
-      bottom: SEAT_FRAME.height - height - top,
-      background: 'grey',
-    })
-    .raw()
-    .toBuffer();
-  const moved = phones.map((box) => ({
-    x: left + box.x * scale,
-    y: top + box.y * scale,
-    width: box.width * scale,
-    height: box.height * scale,
-  }));
-  return { picture: { ...SEAT_FRAME, rgb }, phones: moved };
-}
-
-async function* videoFrames(): AsyncGenerator<Picture> {
-  for (const name of development ? VIDEOS.development : VIDEOS.heldOut) {
-    yield* await openSource({ kind: 'video', path: dataPath('videos', `${name}.mp4`) }, { fps: VIDEO_FPS });
-  }
-}
-
-/** Alternate people, by the first number in each picture's path. */
-async function* portraits(set: string): AsyncGenerator<Picture> {
-  const files = readdirSync(dataPath(set), { recursive: true, encoding: 'utf8' }).filter((file) =>
-    file.endsWith('.jpg'),
-  );
-  const personOf = (file: string): string => /\d+/.exec(file)?.[0] ?? file;
-  const people = [...new Set(files.map(personOf))].sort();
-  for (const file of files) {
-    if (people.indexOf(personOf(file)) % 2 === (development ? 0 : 1)) yield readImage(dataPath(set, file));
-  }
-}
-
 const detector = await ObjectDetector.load();
 
 async function findsPhone({ picture, phones }: Example): Promise<boolean> {
@@ -124,15 +29,14 @@ console.log(
 );
 const asPhotographed: boolean[] = [];
 const atSeat: boolean[] = [];
-for await (const example of photographs()) {
+for await (const example of photographs(development)) {
   asPhotographed.push(await findsPhone(example));
   atSeat.push(await findsPhone(await atSeatSize(example)));
 }
 report('Phone found, as photographed', asPhotographed);
 report(`Phone found, at most ${SEAT_PHONE_PIXELS} px long in 640×480`, atSeat);
 
-const phoneFree = { videos: videoFrames(), London: portraits('london'), "Pointing'04": portraits('pointing04') };
-for (const [set, pictures] of Object.entries(phoneFree)) {
+for (const [set, pictures] of Object.entries(phoneFree(development))) {
   const labels: string[][] = [];
   for await (const picture of pictures) labels.push((await detector.detect(picture)).objects.map(({ label }) => label));
   for (const label of ['phone', 'book'])

@@ -1,9 +1,11 @@
-// CPU per frame of Invigil's whole pipeline, beside Human finding only landmarks, iris and mask, on the same frames.
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+// CPU a frame of Invigil's whole pipeline, beside the peers finding only landmarks, iris and mask, on the same frames.
+// Videos named as arguments replace the usual clips.
+import { basename } from 'node:path';
 import sharp from 'sharp';
 import { openSource } from '../../agent/capture/frame-source.ts';
+import { MODELS } from '../../models/manifest.ts';
+import { planesFor } from '../../models/runtime/engine.ts';
+import { openSession } from '../../models/runtime/model.ts';
 import { hidingModes, rulesSchema } from '../../protocol/rules.ts';
 import { looks } from '../../rehearsal/looks.ts';
 import { parts } from '../../rehearsal/parts.ts';
@@ -12,26 +14,19 @@ import { loadModels } from '../../vision/observer.ts';
 import { Pipeline } from '../../vision/pipeline.ts';
 import { mean, median } from '../../vision/statistics.ts';
 import { dataPath, hasData } from '../support/data.ts';
+import { loadHuman, loadMediaPipe, SIZE, timeHere } from './support/peers.ts';
 
-const SIZE = { width: 640, height: 480 };
 const FPS = 10;
+const LIVE_EVERY = 5;
 const FRAMES = 150;
-const WARM_UP_FRAMES = 20;
-const ROUNDS = 3;
+const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);
 
-async function filmed(name, fromSeconds) {
+async function filmed(path, fromSeconds = 0) {
   const frames = [];
-  for await (const { width, height, rgb, t } of await openSource(
-    { kind: 'video', path: dataPath('videos', name) },
-    { fps: FPS },
-  )) {
+  for await (const { width, height, rgb, t } of await openSource({ kind: 'video', path }, { fps: FPS })) {
     if (t < fromSeconds) continue;
-    frames.push(
-      await sharp(rgb, { raw: { width, height, channels: 3 } })
-        .resize(SIZE)
-        .raw()
-        .toBuffer(),
-    );
+    const raw = { width, height, channels: 3 } as const;
+    frames.push(await sharp(rgb, { raw }).resize(SIZE).raw().toBuffer());
     if (frames.length === FRAMES) break;
   }
   return frames;
@@ -42,92 +37,82 @@ function drawn(part) {
   return Array.from({ length: FRAMES }, (_, frame) => Buffer.from(performer.frameAt(frame / FPS).rgb));
 }
 
-async function loadHuman() {
-  const require = createRequire(import.meta.url);
-  const folderOf = (name) => dirname(require.resolve(name));
-  const { Human } = require(join(folderOf('@vladmandic/human'), 'human.node-wasm.js'));
-  // Human fetches its models, and Node's fetch does not read files.
-  globalThis.fetch = async (url) => new Response(readFileSync(new URL(url)));
-  const off = { enabled: false };
-  const human = new Human({
-    backend: 'wasm',
-    wasmPath: `${folderOf('@tensorflow/tfjs-backend-wasm')}/`,
-    modelBasePath: `file://${join(folderOf('@vladmandic/human'), '../../human-models/models')}/`,
-    face: { mesh: { enabled: true }, iris: { enabled: true }, emotion: off, description: off },
-    segmentation: { enabled: true, modelPath: 'selfie.json', mode: 'alpha' },
-    body: off,
-    hand: off,
-    gesture: off,
-    filter: off,
-  });
-  await human.load();
-  return human;
+async function chooseClips(paths) {
+  if (paths.length > 0) return Promise.all(paths.map(async (path) => [basename(path), await filmed(path)]));
+  if (!hasData) {
+    console.log('INVIGIL_DATA is not set, so the frames show drawn candidates.');
+    return ['honest', 'second-screen'].map((part) => [part, drawn(part)]);
+  }
+  return [
+    ['still', await filmed(dataPath('videos', 'webcam-still.mp4'))],
+    ['talking', await filmed(dataPath('videos', 'talking.mp4'), 30)],
+    ['moving', await filmed(dataPath('videos', 'webcam-still.mp4'), 38)],
+  ];
 }
 
-const [human, models] = [await loadHuman(), await loadModels()];
+const models = await loadModels();
 
-/** Each makes a function that handles one frame and says whether it found landmarks. */
-const contenders = {
-  Human: async () => async (rgb) => {
-    const input = human.tf.tidy(() =>
-      human.tf.cast(human.tf.tensor(rgb, [1, SIZE.height, SIZE.width, 3], 'int32'), 'float32'),
-    );
-    const { face } = await human.detect(input);
-    const mask = await human.segmentation(input);
-    await mask.data();
-    human.tf.dispose([input, mask]);
-    return face[0]?.mesh.length === 478;
-  },
-  ...Object.fromEntries(
-    hidingModes.map((hiding) => [
-      `Invigil, ${hiding}`,
-      async () => {
-        const pipeline = await Pipeline.create({ rules: rulesSchema.parse({ hiding }), models });
-        return async (rgb, t) => (await pipeline.process({ kind: 'raw', ...SIZE, rgb, t })).observation.face !== null;
-      },
-    ]),
-  ),
+/** Each clip starts cold, so it pays for finding the face and for every detector's first look. */
+const invigil = (hiding) => async (frames) => {
+  const pipeline = await Pipeline.create({ rules: rulesSchema.parse({ hiding }), models });
+  return timeHere(frames, async (rgb, at) => {
+    const { observation, live, recorded } = await pipeline.process({ kind: 'raw', ...SIZE, rgb, t: at / FPS });
+    // Reading a frame's JPEG is what compresses it, and a seat keeps each one for its clips.
+    return recorded.jpeg.length > 0 && (at % LIVE_EVERY > 0 || live.jpeg.length > 0) && observation.face !== null;
+  });
 };
 
-async function time(contender, frames) {
-  const handle = await contender();
-  const before = process.cpuUsage();
-  let found = 0;
-  for (const [at, rgb] of frames.entries()) found += Number(await handle(rgb, at / FPS));
-  const { user, system } = process.cpuUsage(before);
-  return { ms: (user + system) / 1000 / frames.length, found };
+/** The runtime alone, on an input that is ready. */
+async function bare(...names) {
+  const runs = [];
+  for (const name of names) {
+    const { input } = MODELS[name];
+    const [session, planes] = [await openSession(name, 'cpu'), planesFor(input).map(Math.random)];
+    runs.push(() => session.run(planes, input));
+  }
+  return (frames) =>
+    timeHere(frames, async () => {
+      for (const run of runs) await run();
+      return Number.NaN;
+    });
 }
 
-const clips = hasData
-  ? {
-      still: await filmed('webcam-still.mp4', 0),
-      talking: await filmed('talking.mp4', 30),
-      moving: await filmed('webcam-still.mp4', 38),
-    }
-  : { 'drawn, working': drawn('honest'), 'drawn, glancing': drawn('second-screen') };
-if (!hasData) console.log('INVIGIL_DATA is not set, so the frames show drawn candidates.');
+const clips = await chooseClips(process.argv.slice(2));
+const mediaPipe = await loadMediaPipe();
+const contenders = {
+  Human: await loadHuman(),
+  MediaPipe: mediaPipe.time,
+  ...Object.fromEntries(hidingModes.map((hiding) => [`Invigil, ${hiding}`, invigil(hiding)])),
+  'Bare landmark model': await bare('face-mesh'),
+  'Bare landmark and mask models': await bare('face-mesh', 'person-mask'),
+};
 
-for (const contender of Object.values(contenders))
-  await time(contender, Object.values(clips)[0].slice(0, WARM_UP_FRAMES));
 const timings = [];
+console.error('Warming up');
+for (const time of Object.values(contenders)) await time(clips.at(-1)[1]);
 for (let round = 1; round <= ROUNDS; round++) {
   console.error(`Round ${round} of ${ROUNDS}`);
-  for (const [clip, frames] of Object.entries(clips)) {
-    for (const [name, contender] of Object.entries(contenders))
-      timings.push({ clip, name, ...(await time(contender, frames)) });
+  for (const [clip, frames] of clips) {
+    for (const [name, time] of Object.entries(contenders)) {
+      const { ms, wholeBrowserMs, found } = await time(frames);
+      const note = (as, total) =>
+        timings.push({ clip, name: as, ms: total / frames.length, found: found / frames.length });
+      note(name, ms);
+      if (wholeBrowserMs) note(`${name}, all of Chromium`, wholeBrowserMs);
+    }
   }
 }
+await mediaPipe.close();
 
-const msOf = (name, clip) =>
-  median(timings.filter((each) => each.name === name && each.clip === clip).map(({ ms }) => ms));
-const overall = (name) => mean(Object.keys(clips).map((clip) => msOf(name, clip)));
+const byName = (name) => timings.filter((each) => each.name === name);
+const msOf = (name, clip) => median(byName(name).flatMap((each) => (each.clip === clip ? [each.ms] : [])));
+const overall = (name) => mean(clips.map(([clip]) => msOf(name, clip)));
 const rowOf = (name) => ({
-  ...Object.fromEntries(Object.keys(clips).map((clip) => [clip, +msOf(name, clip).toFixed(1)])),
-  all: +overall(name).toFixed(1),
-  'times less than Human': +(overall('Human') / overall(name)).toFixed(1),
-  'face found, %': Math.round(
-    (100 * mean(timings.filter((each) => each.name === name).map(({ found }) => found))) / FRAMES,
-  ),
+  ...Object.fromEntries(clips.map(([clip]) => [clip, +msOf(name, clip).toFixed(1)])),
+  mean: +overall(name).toFixed(2),
+  'under Human': +(overall('Human') / overall(name)).toFixed(1),
+  'under MediaPipe': +(overall('MediaPipe') / overall(name)).toFixed(1),
+  'face found, %': Math.round(100 * mean(byName(name).map(({ found }) => found))) || '',
 });
-console.log(`CPU ms a frame over all threads, ${FRAMES} frames a clip at 640×480, median of ${ROUNDS} rounds:`);
-console.table(Object.fromEntries(Object.keys(contenders).map((name) => [name, rowOf(name)])));
+console.log(`CPU ms a frame at 640×480, median of ${ROUNDS} rounds, and how many times less that is than each peer:`);
+console.table(Object.fromEntries(timings.map(({ name }) => [name, rowOf(name)])));

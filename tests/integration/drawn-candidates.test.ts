@@ -10,7 +10,7 @@ let objects: ObjectDetector;
 let hands: HandDetector;
 
 beforeAll(async () => {
-  observer = await Observer.create({ stills: true });
+  observer = await Observer.create({ maskEveryFrame: true, stills: true });
   objects = await ObjectDetector.load();
   hands = await HandDetector.load();
 });

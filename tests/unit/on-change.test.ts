@@ -12,10 +12,10 @@ function scene(...shapes) {
 const body = (left) => [left, 200, 240, 280, 90];
 const phone = [280, 300, 50, 100, 20];
 
-async function secondsLooked(sceneAt, found = () => false) {
+async function secondsLooked(sceneAt, found = () => false, seconds = 7) {
   const model = new OnChange({ following: 0.5, changing: 1, still: 6 }, found);
   const looked = [];
-  for (let frame = 0; frame < 70; frame++) {
+  for (let frame = 0; frame < 10 * seconds; frame++) {
     const t = frame / 10;
     await model.get(t, sceneAt(t), undefined, async () => looked.push(t) && t);
   }
@@ -28,6 +28,12 @@ test('a body that sways is looked at no more often than a still one', async () =
 
 test('something held up in front of the body is looked at as it appears', async () => {
   expect(await secondsLooked((t) => (t < 2.5 ? scene(body(200)) : scene(body(200), phone)))).toEqual([0, 2.5]);
+});
+
+test('an unchanging scene is looked at ever more rarely, until something changes', async () => {
+  const [empty, withPhone] = [scene(body(200)), scene(body(200), phone)];
+  const looked = await secondsLooked((t) => (t < 70 ? empty : withPhone), undefined, 80);
+  expect(looked).toEqual([0, 6, 18, 42, 66, 70, 76]);
 });
 
 test('a finding is followed up until it has been gone for a while', async () => {

@@ -2,7 +2,7 @@ import type { HiddenFrame } from '../hiding/hidden-frame.ts';
 
 /** The paper's hash size: 12 rows of 12 comparisons. */
 const SIZE = 12;
-export const DHASH_BITS = SIZE * SIZE;
+const DHASH_BITS = SIZE * SIZE;
 /** Every fourth pixel each way leaves 30 samples a cell in a hidden frame. */
 const STEP = 4;
 /** Hidden frames are mostly flat, where a strict comparison would flip on noise. Grey levels. */
@@ -11,8 +11,19 @@ const FLAT_LEVELS = 2;
 /** One entry a bit. */
 export type DHash = Uint8Array;
 
+type Pixels = Pick<HiddenFrame, 'rgba' | 'width' | 'height'>;
+
+/** Frames that look the same share their pixels, and so their hash. */
+const known = new WeakMap<Uint8Array, DHash>();
+
 /** The difference hash: for each cell of a 13×12 grey grid, whether its right neighbour is brighter. */
-export function dHash({ rgba, width, height }: Pick<HiddenFrame, 'rgba' | 'width' | 'height'>): DHash {
+export function dHash(frame: Pixels): DHash {
+  const hash = known.get(frame.rgba) ?? measure(frame);
+  known.set(frame.rgba, hash);
+  return hash;
+}
+
+function measure({ rgba, width, height }: Pixels): DHash {
   const sums = new Float32Array((SIZE + 1) * SIZE);
   const counts = new Uint16Array(sums.length);
   for (let y = STEP / 2; y < height; y += STEP) {

@@ -4,7 +4,7 @@ import type { Point } from '../geometry.ts';
 import { sampleRegion } from '../tensor.ts';
 
 /** A square from the brow to the cheek, level with the head and the same size on every face. */
-export const PATCH_CM = 3.5;
+const PATCH_CM = 3.5;
 /** Its middle lies this far above the eye's corners, because the brow and upper lid follow vertical gaze. */
 export const PATCH_RAISE_CM = 0.3;
 const SIDE = 32;

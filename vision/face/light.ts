@@ -14,12 +14,14 @@ const HAZE_SHARE = 0.7;
 const SAMPLES_A_SIDE = 12;
 
 function tonesIn({ width, height, rgb }: Picture, box: Box): number[] {
-  return Array.from({ length: SAMPLES_A_SIDE ** 2 }, (_, sample) => {
+  const tones: number[] = [];
+  for (let sample = 0; sample < SAMPLES_A_SIDE ** 2; sample++) {
     const x = box.x + box.width * (((sample % SAMPLES_A_SIDE) + 0.5) / SAMPLES_A_SIDE - 0.5);
     const y = box.y + box.height * ((Math.floor(sample / SAMPLES_A_SIDE) + 0.5) / SAMPLES_A_SIDE - 0.5);
     const at = 3 * (Math.floor(clamp(y, 0, height - 1)) * width + Math.floor(clamp(x, 0, width - 1)));
-    return (rgb[at] + 2 * rgb[at + 1] + rgb[at + 2]) / 4;
-  });
+    tones.push((rgb[at] + 2 * rgb[at + 1] + rgb[at + 2]) / 4);
+  }
+  return tones;
 }
 
 /**

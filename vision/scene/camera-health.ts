@@ -2,14 +2,14 @@ import type { CameraFault } from '../observation.ts';
 import type { Thumbnail } from './thumbnail.ts';
 
 /** Below this mean grey level no model finds a face, so finding none says nothing of the candidate. */
-export const DARK_LEVEL = 20;
+const DARK_LEVEL = 20;
 /** Below this a face may still be made out, but not its eyes, or a phone. */
 const PITCH_DARK_LEVEL = 8;
 /** Any room has edges of this many grey levels in more than `COVERED_DETAIL_SHARE` of the picture. */
 const EDGE_LEVELS = 8;
 const COVERED_DETAIL_SHARE = 0.01;
 /** A working sensor never repeats itself exactly, but a slow source has its frames doubled for a moment. */
-export const FROZEN_SECONDS = 1;
+const FROZEN_SECONDS = 1;
 /**
  * A frozen picture that was compressed afterwards still shifts by a fifth of a grey level, where a living face moves
  * some cell by several within this time. An empty room may hold as still, so the rule needs a face.

@@ -34,7 +34,7 @@ const BINS = 11;
 const ROW_LENGTH = CLASSES + 4 * BINS;
 /** Input pixels between the cells of each grid. */
 const STRIDES = [8, 16, 32];
-/** Intersection over union above which two boxes with one label show one thing. */
+/** Intersection over union above which two boxes show one thing. */
 const SAME_THING_OVERLAP = 0.45;
 
 function lengthOf({ width, height }: Box | Picture): number {
@@ -104,12 +104,15 @@ export class ObjectDetector {
       seen[label]
         .filter((box) => lengthOf(box) >= WITHIN_REACH_LENGTH[label] * lengthOf(picture))
         .map((box) => ({ ...box, label }));
-    const objects = withinReach('book');
+    const books = withinReach('book');
+    const phones: SeenObject[] = [];
     for (const hint of withinReach('phone').slice(0, CLOSE_UPS_PER_PICTURE)) {
       const score = Math.sqrt(hint.score * (await this.#scoreCloseUp(picture, hint)));
-      if (score >= MINIMUM_SCORES.phone) objects.push({ ...hint, score });
+      // A book, which may be permitted, also looks a little like a large phone.
+      const isBook = books.some((book) => book.score > score && intersectionOverUnion(book, hint) > SAME_THING_OVERLAP);
+      if (score >= MINIMUM_SCORES.phone && !isBook) phones.push({ ...hint, score });
     }
-    return { objects, people: seen.person };
+    return { objects: [...books, ...phones], people: seen.person };
   }
 
   async #scoreCloseUp(picture: Picture, hint: Box): Promise<number> {

@@ -7,7 +7,7 @@ export interface Pace {
   readonly following: number;
   /** While the picture differs from what it last saw. */
   readonly changing: number;
-  /** Otherwise, in case a change was too small to notice. */
+  /** Otherwise, in case the last look missed something. Each such look that finds nothing doubles the wait. */
   readonly still: number;
 }
 
@@ -17,10 +17,14 @@ const CHANGED_SHARE = 0.004;
 /** A detector misses now and then, so it goes on following for this long after its last finding. */
 const FOLLOW_SECONDS = 1.2;
 
+/** The longest wait, in multiples of `still`. */
+const LONGEST_WAIT = 4;
+
 /** Keeps a model's last answer until time and change make it stale. */
 export class OnChange<Answer> {
   private last: { answer: Answer; thumbnail: Thumbnail; t: number } | undefined;
   private foundAt = -Infinity;
+  private wait = 1;
   private readonly pace: Pace;
   private readonly foundSomething: (answer: Answer) => boolean;
 
@@ -38,10 +42,10 @@ export class OnChange<Answer> {
     if (this.last) {
       // Frame times are multiples of a period that floating point cannot hold exactly.
       const age = t - this.last.t + 1e-3;
-      const stale =
-        age >= (this.last.t - this.foundAt < FOLLOW_SECONDS ? this.pace.following : this.pace.still) ||
-        (age >= this.pace.changing && thumbnail.noveltySince(this.last.thumbnail, ignored) > CHANGED_SHARE);
-      if (!stale) return this.last.answer;
+      const following = this.last.t - this.foundAt < FOLLOW_SECONDS;
+      const changed = age >= this.pace.changing && thumbnail.noveltySince(this.last.thumbnail, ignored) > CHANGED_SHARE;
+      if (!changed && age < (following ? this.pace.following : this.wait * this.pace.still)) return this.last.answer;
+      this.wait = changed || following ? 1 : Math.min(2 * this.wait, LONGEST_WAIT);
     }
     this.last = { answer: await look(), thumbnail, t };
     if (this.foundSomething(this.last.answer)) this.foundAt = t;
