@@ -66,6 +66,12 @@ export class FaceStore {
       .all();
   }
 
+  /** Their student numbers, by candidate. */
+  studentIds(): Map<string, string | null> {
+    const query = 'SELECT id, student_id FROM photographed JOIN candidates ON id = candidate';
+    return new Map(this.#records.database.prepare<[], [string, string | null]>(query).raw().all());
+  }
+
   /** Oldest first. */
   photosOf(candidate: string, atMost?: number): StoredPhoto[] {
     const { vault } = this.#records;

@@ -28,14 +28,11 @@ export async function importPhotos(
   const rejected: ImportReport['rejected'][number][] = [];
   const reject = (file: string, studentId: string | null, reason: ImportRejection): void =>
     void rejected.push({ file, studentId, reason, message: `${JSON.stringify(file)} ${IMPORT_WORDS[reason]}` });
-  const hasDeclined = ({ studentId }: Candidate): boolean => {
-    const known = records.candidates.byStudentId(studentId);
-    return !!known && records.rosters.hasDeclined(known.id);
-  };
+  const declined = new Set(records.rosters.declined().map((id) => records.candidates.get(id).studentId));
   const owned = source.names.flatMap((file) => {
     const owner = ownerOf(file);
     if (typeof owner === 'string') reject(file, null, owner);
-    else if (hasDeclined(owner)) reject(file, owner.studentId, 'declined');
+    else if (declined.has(owner.studentId)) reject(file, owner.studentId, 'declined');
     else return [{ file, owner }];
     return [];
   });
@@ -72,9 +69,7 @@ export async function importPhotos(
   // Tells a running hub to take the new faces into its cohort.
   store.atomically(() => store.saveSetup(store.setup()));
 
-  const enrolled = new Set(store.people());
-  const withoutPhoto = roster
-    .map(({ studentId }) => studentId)
-    .filter((studentId) => !enrolled.has(records.candidates.byStudentId(studentId)?.id ?? ''));
+  const enrolled = new Set(store.studentIds().values());
+  const withoutPhoto = roster.map(({ studentId }) => studentId).filter((studentId) => !enrolled.has(studentId));
   return { added: source.names.length - rejected.length, rejected, withoutPhoto };
 }

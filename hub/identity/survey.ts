@@ -21,9 +21,9 @@ export function groupOf(photos: readonly StoredPhoto[]): string {
   return photos.findLast((photo) => photo.group)?.group ?? NO_GROUP;
 }
 
-export async function surveyFaces({ faceStore, candidates }: Records): Promise<Survey> {
+export async function surveyFaces({ faceStore }: Records): Promise<Survey> {
   // Looked up first, since somebody may be erased while the photos are compared.
-  const numbers = new Map(faceStore.people().map((person) => [person, candidates.get(person).studentId]));
+  const numbers = faceStore.studentIds();
   const numberOf = (person: string): string => numbers.get(person) ?? person;
   const scorer = centreScorer(faceStore);
   const albums = (await faceStore.albums()).filter(([{ candidate }]) => numbers.has(candidate));

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { readColumns } from '../../protocol/table.ts';
@@ -33,36 +34,52 @@ async function sampleIn(path: string, embed: Embed, cache?: FaceCache): Promise<
   return cache ? cache.get(bytes, read) : read();
 }
 
-/** Yields every row, in order, as soon as its photos are read. A photo that gives no face is named to the watcher. */
-export async function* verifyPairs(
-  csv: string,
-  { cohort: cohortFolder, cache: cacheFolder }: VerifyOptions,
-  watcher: Watcher,
-): AsyncGenerator<VerifiedPair> {
+/** A name may be typed on Windows, and its accents composed otherwise than on the disk, as a Mac does. */
+function pathBeside(csv: string, name: string): string {
+  const spellings = new Set([name, name.normalize('NFC'), name.normalize('NFD')]);
+  const paths = [...spellings].map((spelling) => resolve(dirname(csv), spelling.replaceAll('\\', '/')));
+  return (paths.length > 1 && paths.find((path) => existsSync(path))) || paths[0];
+}
+
+async function readPairs(csv: string): Promise<{ reference: string; probe: string; paths: string[] }[]> {
   const bytes = await readFile(csv).catch(() => {
     throw new UserError(`${JSON.stringify(csv)} is not a file that can be read. Check the path.`);
   });
-  const rows = readColumns(bytes, csv, ['reference', 'probe']).map(({ values }) => values);
-  const pathOf = (name: string): string => resolve(dirname(csv), name.replaceAll('\\', '/'));
-  const enrolled =
-    cohortFolder === undefined ? [] : (await photosIn(cohortFolder)).map((name) => resolve(cohortFolder, name));
-  // The scorer uses no more than these, so the others are not read.
-  const cohort = thinned(enrolled, COHORT_AT_MOST);
-  const noCohort = (): UserError =>
-    new UserError(`${JSON.stringify(cohortFolder)} holds no photo of a face. Name the folder of enrolment photos.`);
-  if (cohortFolder !== undefined && cohort.length === 0) throw noCohort();
-  const paths = [
-    ...new Set([...cohort, ...rows.flatMap(({ reference, probe }) => [pathOf(reference), pathOf(probe)])]),
-  ];
+  return readColumns(bytes, csv, ['reference', 'probe']).map(({ values: { reference, probe } }) => ({
+    reference,
+    probe,
+    paths: [reference, probe].map((name) => pathBeside(csv, name)),
+  }));
+}
 
-  const cache = cacheFolder === undefined ? undefined : await FaceCache.open(cacheFolder);
+const noCohort = (folder: string | undefined): UserError =>
+  new UserError(`${JSON.stringify(folder)} holds no photo of a face. Name the folder of enrolment photos.`);
+
+/** Only as many as the scorer uses. */
+async function cohortIn(folder: string): Promise<string[]> {
+  const names = await photosIn(folder);
+  if (names.length === 0) throw noCohort(folder);
+  return thinned(names, COHORT_AT_MOST).map((name) => resolve(folder, name));
+}
+
+/** Yields every row, in order, as soon as its photos are read. A photo that gives no face is named to the watcher. */
+export async function* verifyPairs(
+  csv: string,
+  options: VerifyOptions,
+  watcher: Watcher,
+): AsyncGenerator<VerifiedPair> {
+  const rows = await readPairs(csv);
+  const cohort = options.cohort === undefined ? [] : await cohortIn(options.cohort);
+  const cache = options.cache === undefined ? undefined : await FaceCache.open(options.cache);
+  const paths = [...new Set([...cohort, ...rows.flatMap((row) => row.paths)])];
+
   const samples = new Map<string, Sample | null>();
   const templates = new Map<string, Template | null>();
   let scorer = new Scorer();
-  const templateOf = (name: string): Template | null => {
-    const sample = samples.get(pathOf(name));
-    const template = templates.get(name) ?? (sample ? scorer.template([sample]) : null);
-    templates.set(name, template);
+  const templateOf = (path: string): Template | null => {
+    const sample = samples.get(path);
+    const template = templates.get(path) ?? (sample ? scorer.template([sample]) : null);
+    templates.set(path, template);
     return template;
   };
 
@@ -74,13 +91,12 @@ export async function* verifyPairs(
     if (samples.size < cohort.length) continue;
     if (samples.size === cohort.length) {
       const faces = [...samples.values()].flatMap((sample) => (sample ? [sample.embedding] : []));
-      if (faces.length === 0) throw noCohort();
+      if (faces.length === 0) throw noCohort(options.cohort);
       scorer = new Scorer(faces);
     }
-    for (; next < rows.length; next++) {
-      const { reference, probe } = rows[next];
-      if (!samples.has(pathOf(reference)) || !samples.has(pathOf(probe))) break;
-      const [a, b] = [templateOf(reference), templateOf(probe)];
+    while (rows[next]?.paths.every((each) => samples.has(each))) {
+      const { reference, probe, paths: both } = rows[next++];
+      const [a, b] = both.map(templateOf);
       yield { reference, probe, ...(a && b ? compare(scorer, a, b) : { score: null, decision: 'no-face' }) };
     }
   }

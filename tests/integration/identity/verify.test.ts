@@ -64,6 +64,13 @@ describe('verify', () => {
     );
   });
 
+  it('finds a photo whose accents are composed otherwise in the CSV', async () => {
+    const [composed, decomposed] = ['Zoé.jpg'.normalize('NFC'), 'Chloé.jpg'.normalize('NFD')];
+    for (const name of [composed, decomposed]) write(name, photo);
+    const [reference, probe] = [composed.normalize('NFD'), decomposed.normalize('NFC')];
+    expect((await verify([`${reference},${probe}`])).pairs).toMatchObject([{ reference, probe, decision: 'match' }]);
+  });
+
   it('refuses a cohort that is missing or has no photo', async () => {
     write('notes/a.txt', '');
     await expect(verify(['a,b'], { cohort: join(folder, 'nowhere') })).rejects.toThrow(/not a folder/);
