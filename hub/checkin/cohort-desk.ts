@@ -141,8 +141,8 @@ export class CohortDesk {
 
   async close(): Promise<void> {
     this.#closing.abort();
-    // Training takes minutes and stores nothing until its end, so it is not waited for.
-    await Promise.allSettled([this.#job?.kind === 'import' && this.#work, this.#surveying]);
+    // Training and surveys take minutes and store nothing until their end, so they are not waited for.
+    if (this.#job?.kind === 'import') await this.#work;
   }
 
   #survey(revision: string): Promise<void> {

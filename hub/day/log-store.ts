@@ -21,12 +21,18 @@ export const logMigration = `
   CREATE INDEX log_by_sitting ON sitting_log (sitting, kind);
   CREATE INDEX log_by_attempt ON sitting_log (attempt);
   CREATE INDEX log_by_candidate ON sitting_log (candidate);
+  CREATE INDEX log_of_room ON sitting_log (sitting) WHERE attempt IS NULL AND candidate IS NULL;
   CREATE INDEX log_still_open ON sitting_log (kind) WHERE until_ms IS NULL;
 
   -- However someone comes to be seated, they are no longer a no-show.
   CREATE TRIGGER no_show_came AFTER INSERT ON attempts BEGIN
     DELETE FROM sitting_log WHERE kind = 'no-show' AND sitting = new.sitting AND candidate = new.candidate;
   END;`;
+
+const rowsOfRoom =
+  'SELECT rowid FROM sitting_log INDEXED BY log_of_room WHERE sitting = ? AND attempt IS NULL AND candidate IS NULL';
+const rowsOfCandidate =
+  'SELECT rowid FROM sitting_log WHERE candidate = ? OR attempt IN (SELECT id FROM attempts WHERE candidate = ?)';
 
 /** Whom an entry concerns: someone seated, someone expected, an empty seat, or the whole room. */
 export interface Subject {
@@ -86,20 +92,13 @@ export class SittingLog {
   /** The room's entries of the kinds that set someone's time and screen, and that candidate's if one is named. */
   bearingOn(sitting: string, candidate = ''): LogEntry[] {
     const kinds = "kind IN ('pause', 'break', 'exam-begun', 'extra-time', 'time-arranged', 'message', 'hand')";
-    return this.#select(
-      `log.sitting = ? AND ${kinds} AND coalesce(candidates.id, ?) = ?`,
-      sitting,
-      candidate,
-      candidate,
-    );
+    // By row, or each seat of a room would read all the others' entries. The plus keeps SQLite off the sitting's index.
+    const rows = `log.rowid IN (${rowsOfRoom} UNION ALL ${rowsOfCandidate})`;
+    return this.#select(`${rows} AND +log.sitting = ? AND ${kinds}`, sitting, candidate, candidate, sitting);
   }
 
   ofCandidate(candidate: string): LogEntry[] {
-    return this.#select(
-      '(log.candidate = ? OR log.attempt IN (SELECT id FROM attempts WHERE candidate = ?))',
-      candidate,
-      candidate,
-    );
+    return this.#select(`log.rowid IN (${rowsOfCandidate})`, candidate, candidate);
   }
 
   /** The open entries of a kind, of all sittings unless narrowed. */

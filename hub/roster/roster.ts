@@ -26,6 +26,8 @@ const LENGTH_AT_MOST = { id: 64, text: 200 } as const;
 const STAFF = /teacher|instructor|admin|^aide$|^ta$|assistant|parent|guardian|relative|proctor|observer|manager|staff/;
 /** Canvas's row of maximum marks and its preview account, and Blackboard's. */
 const PLATFORM_ENTRY = /^(points possible|test student|student, test)$|_previewuser\b/i;
+/** A spreadsheet's closing row, with the word in either column and nothing in the other. */
+const SUMMARY = /^(totals?|average|moyenne)\s?:?$/i;
 
 /** Undoes what spreadsheets do to keep a number as text, or do to one that they take for a quantity. */
 function plainId(cell: string): string {
@@ -74,7 +76,8 @@ export async function rosterFrom(table: Table, chosen: ColumnMapping = {}): Prom
         .normalize();
     const studentId = plainId(cell('studentId'));
     const name = fullName(cell('name'), cell('givenName'), cell('familyName'));
-    const nobody = !studentId && !name && anyId.every((column) => !cells[column]);
+    const isBlank = !studentId && !name && anyId.every((column) => !cells[column]);
+    const nobody = isBlank || SUMMARY.test(studentId + name);
     const role = cell('role').toLowerCase();
     const staff = STAFF.test(role) && !role.includes('student');
     const platforms = PLATFORM_ENTRY.test(name) && (!studentId || name.includes('_') || columns.studentId === 'ID');

@@ -25,7 +25,7 @@ const stages: { name: keyof Words['stages']; steps: string[] }[] = [
   { name: 'checkIn', steps: ['code', 'card', 'face', 'checking', 'invigilator', 'seat-code'] },
   { name: 'seating', steps: ['seating'] },
   { name: 'calibration', steps: ['dots', 'scoring', 'result'] },
-  { name: 'exam', steps: ['ready', 'leaving', 'farewell'] },
+  { name: 'exam', steps: ['ready'] },
 ];
 
 /** The candidate's page. The seat holds the flow and this only shows it, so a reload loses nothing. */
@@ -60,11 +60,12 @@ export class CandidateKiosk extends LitElement {
     }
     if (view.step === 'challenge') return challengeScreen(view, stage);
     const exam = 'exam' in view ? view.exam : null;
+    const current = stages.find(({ steps }) => steps.includes(view.step));
     return html`${exam ? html`<exam-bar .exam=${exam} .language=${language} .send=${this.#send}></exam-bar>` : nothing}
       <header class=${exam ? 'under-bar' : ''}>
         <strong>${exam ? nothing : html`${icon('logo', 22)}Invigil`}</strong>
-        <ol aria-label=${words.steps}>
-          ${stages.map(({ name, steps }) => html`<li aria-current=${steps.includes(view.step) ? 'step' : 'false'}>${words.stages[name]}</li>`)}
+        <ol aria-label=${words.steps} ?hidden=${!current}>
+          ${stages.map(({ name }) => html`<li aria-current=${name === current?.name ? 'step' : 'false'}>${words.stages[name]}</li>`)}
         </ol>
         <div>${'language' in view ? languageSwitch(language, this.#send) : nothing}</div>
       </header>
@@ -106,7 +107,7 @@ export class CandidateKiosk extends LitElement {
       case 'farewell':
         return farewellScreen(view, stage);
       default:
-        return waitingScreen(stage.words.waiting[view.step]);
+        return waitingScreen(stage.words.waiting[view.step], view.step === 'lost' || view.step === 'refused');
     }
   }
 

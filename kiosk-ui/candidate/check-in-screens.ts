@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { EntryState } from '../../protocol/kiosk.ts';
-import { button, field, mirror, note, type Stage, submitting, type View } from './parts.ts';
+import { button, field, mirror, note, type Stage, submitting, toneOfAdvice, type View } from './parts.ts';
 import type { Words } from './words/en.ts';
 
 function waysOut({ words, send }: Stage): TemplateResult {
@@ -34,7 +34,7 @@ export function codeScreen({ entry, hubAway }: View<'code'>, stage: Stage): Temp
 
 export function cardScreen({ advice, entry, hubAway, plainPicture }: View<'card'>, stage: Stage): TemplateResult {
   const { card } = stage.words;
-  const tone = advice === 'clear' && !hubAway ? 'good' : 'warning';
+  const tone = hubAway ? 'warning' : toneOfAdvice(advice);
   return html`<main class="split">
     ${mirror(plainPicture, 'card', tone, card.caption, stage.words)}
     <section>
@@ -50,7 +50,7 @@ export function cardScreen({ advice, entry, hubAway, plainPicture }: View<'card'
 export function faceScreen({ advice, canStart, again, plainPicture }: View<'face'>, stage: Stage): TemplateResult {
   const { words, send } = stage;
   const { face } = words;
-  const tone = advice === 'well-seated' ? 'good' : 'warning';
+  const tone = toneOfAdvice(advice);
   return html`<main class="split">
     ${mirror(plainPicture, 'face', tone, face.caption, words)}
     <section>

@@ -35,6 +35,11 @@ export function mirror(
   </figure>`;
 }
 
+/** A camera that is still starting is nothing for the candidate to mend. */
+export function toneOfAdvice(advice: string): string {
+  return advice === 'well-seated' || advice === 'clear' ? 'good' : advice === 'starting' ? 'neutral' : 'warning';
+}
+
 export function note({ title, detail }: Message, tone: string): TemplateResult {
   return html`<div class="note ${tone}" role="status"><strong>${title}</strong><span>${detail}</span></div>`;
 }

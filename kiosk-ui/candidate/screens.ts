@@ -4,7 +4,7 @@ import { graceMinutes } from '../../protocol/exam.ts';
 import type { ExamView } from '../../protocol/kiosk.ts';
 import { icon } from '../components/icons.ts';
 import { permitted } from './bar-panels.ts';
-import { button, mirror, note, picture, type Stage, type View } from './parts.ts';
+import { button, mirror, note, picture, type Stage, toneOfAdvice, type View } from './parts.ts';
 import type { Message } from './words/en.ts';
 
 const toneOf = (grade: CalibrationGrade): string => (grade === 'good' || grade === 'fair' ? 'good' : 'warning');
@@ -21,7 +21,7 @@ export function seatingScreen(
 ): TemplateResult {
   const { words, send } = stage;
   const { seating } = words;
-  const tone = view.advice === 'well-seated' ? 'good' : 'warning';
+  const tone = toneOfAdvice(view.advice);
   const { title, detail } = view.setback ? seating[view.setback] : seating;
   return html`<main class="split">
     ${mirror(view.plainPicture, 'face', tone, seating.caption, words)}
@@ -111,8 +111,9 @@ export function farewellScreen(view: View<'farewell'>, { words, send }: Stage): 
   </main>`;
 }
 
-export function waitingScreen({ title, detail }: Message): TemplateResult {
+export function waitingScreen({ title, detail }: Message, isFault: boolean): TemplateResult {
   return html`<main class="centred">
+    <div class="mark ${isFault ? 'warning' : 'accent'}">${icon(isFault ? 'alert' : 'logo', 36)}</div>
     <h1 tabindex="-1">${title}</h1>
     <p class="lead">${detail}</p>
   </main>`;

@@ -12,6 +12,7 @@ export const kioskStyles = css`
   header button { min-height: 36px; padding: 0 12px; font-size: 14px; }
   @media (max-width: 860px) { header { display: flex; flex-wrap: wrap; justify-content: space-between; } }
   ol { display: flex; flex-wrap: wrap; gap: 8px 28px; counter-reset: stage; color: var(--muted); font-size: 14px; }
+  ol[hidden] { visibility: hidden; }
   ol li { display: flex; gap: 8px; align-items: center; counter-increment: stage; }
   ol li::before { content: counter(stage); width: 24px; border: 1px solid var(--line); border-radius: 50%;
     font-size: 12px; line-height: 22px; text-align: center; box-sizing: border-box; }
@@ -42,6 +43,7 @@ export const kioskStyles = css`
   details p { margin: 10px 0; font-size: 14px; }
   details button { padding: 0 16px; font-size: 14px; }
   .centred { display: grid; gap: 20px; justify-items: center; max-width: 680px; text-align: center; }
+  .centred > :is(h1, p), figcaption { text-wrap: balance; }
 
   .picture { position: relative; display: grid; place-items: center; aspect-ratio: 4 / 3; overflow: hidden;
     border: 1px solid var(--line); border-radius: 16px; background: var(--surface); color: var(--muted); }

@@ -15,6 +15,12 @@ export class LivePicture extends LitElement {
       :host, canvas:not([hidden]) { display: block; width: 100%; height: 100%; }
       .placeholder { padding: 4px; }
       .placeholder strong { font-size: 13px; }
+      /* A small tile has its flag's button over the foot of the picture. */
+      @container (max-width: 180px) {
+        .placeholder { padding-bottom: 20px; }
+        .placeholder svg { display: none; }
+        .placeholder strong { color: var(--muted); font-size: 11px; font-weight: 400; }
+      }
     `,
   ];
 

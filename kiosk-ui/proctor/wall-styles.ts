@@ -11,7 +11,7 @@ export const wallStyles = css`
   }
   li.flagged { border-color: var(--tone); box-shadow: 0 0 0 1px var(--tone); }
   li.selected:not(:focus-visible) { outline: 2px solid var(--text); outline-offset: 2px; }
-  .view { position: relative; aspect-ratio: 4 / 3; background: var(--page); contain: strict; content-visibility: auto; }
+  .view { position: relative; aspect-ratio: 4 / 3; background: var(--page); contain: strict; container-type: size; content-visibility: auto; }
   .view > .placeholder, live-picture { position: absolute; inset: 0; }
   .view > .technical { background: repeating-linear-gradient(135deg, #171729 0 10px, #1c1c33 10px 20px); }
   .view > .accent { background: color-mix(in srgb, var(--accent) 10%, var(--page)); }

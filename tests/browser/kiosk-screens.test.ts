@@ -55,7 +55,7 @@ const screens: Record<string, object & { panel?: number }> = {
     advice: 'starting',
     canStart: false,
     plainPicture: null,
-    exam: { ...waiting, monitoring: 'starting' },
+    exam: { ...waiting, canOpen: false, monitoring: 'starting' },
   },
   'no-camera': { ...seating, advice: 'no-camera', canStart: false, plainPicture: null, exam: { ...exam, ...faults } },
   result: { step: 'result', grade: 'good', errorCm: 2.14, exam },

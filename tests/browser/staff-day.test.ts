@@ -229,9 +229,7 @@ it('lets an officer and an invigilator run a sitting of 200 from roster to repor
   await see('The room has been paused since', 'room-paused');
   await press('Resume the room');
   hub.finishAttempt('G14');
-  for (const seat of ['K20', 'C4']) hub.closeCheckIn([seat]);
-  hub.endBreak('J2');
-  await see('A proctor wrote about someone who has left');
+  await see('A proctor wrote about someone who has left', 'room-left');
   await go('Read it');
   await see('Morning proctor', 'calls-requests');
   await press('Mark as dealt with');

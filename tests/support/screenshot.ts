@@ -9,6 +9,8 @@ export async function screenshot(page: Page, name: string) {
   if (!folder) return;
   for (const size of [{ width: 1920, height: 1080 }, SCREEN]) {
     await page.setViewportSize(size);
+    // A frame of another origin is drawn at its new size a moment after its page.
+    if (page.frames().length > 1) await page.waitForTimeout(1000);
     await page.screenshot({ path: join(folder, `${name}-${size.width}.png`) });
   }
 }

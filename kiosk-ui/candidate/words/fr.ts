@@ -254,7 +254,7 @@ export const fr: Words = {
       off: 'Surveillance arrêtée : prévenez le surveillant',
       paused: 'En pause',
     },
-    hubAway: 'Hors ligne : faites signe au surveillant au besoin.',
+    hubAway: 'Hors ligne : appelez d’un geste.',
     startsIn: (time) => `Début dans ${time}`,
     left: (time) => `Il reste ${time}`,
     timeUp: 'Temps écoulé',

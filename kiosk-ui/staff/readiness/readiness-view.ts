@@ -55,10 +55,13 @@ function remedies(seats: SeatReadiness[]): TemplateResult[] {
       add(seat, findings?.[check].fix, { text: checkTitles[check], tone });
     }
   }
-  return [...found].map(
-    ([fix, remedy]) =>
-      html`<li>${labelled(remedy)}<span>${fix}</span><strong>${remedy.seats.toSorted(seatOrder).join(', ')}</strong></li>`,
-  );
+  const isWarning = ([, { tone }]: [string, Label]): number => Number(tone !== 'danger');
+  return [...found]
+    .sort((a, b) => isWarning(a) - isWarning(b))
+    .map(
+      ([fix, remedy]) =>
+        html`<li>${labelled(remedy)}<span>${fix}</span><strong>${remedy.seats.toSorted(seatOrder).join(', ')}</strong></li>`,
+    );
 }
 
 /** Whether each seat is fit for the exam, and what to fix. */

@@ -36,7 +36,7 @@ export function grantingTime(target: Target): Question {
   return {
     title: `Extra time for ${whom(target)}`,
     confirm: 'Grant',
-    done: 'The time is granted. Change it in the exam platform too.',
+    done: 'The time is granted, and shown in their bar. Change it in the exam platform too.',
     body: () => html`${field('Minutes', 'minutes', { ...limits, hint: 'A negative number takes back a mistake.' })}${optionalNote}
       ${notice(!target.sitting.endsAt && 'This sitting has no end time, so the grant is only recorded.', 'warning')}${separateTimer}`,
     submit: ({ minutes, note }) => post(target, 'extra-time', { minutes: Number(minutes), note }),

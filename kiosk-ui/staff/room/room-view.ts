@@ -138,14 +138,16 @@ export class RoomScreen extends SittingView<RoomView> implements PanelHost {
           <span>${state.text}<small>${dotted(words || occupant?.person.name, sinceMs !== null && ago(sinceMs, nowMs))}</small></span></button>
         ${remedy(this, shown)}</li>`;
     };
-    // With no seat in need, these are about people who have left.
-    const waits = log.some(({ kind, untilMs }) => kind === 'proctor-message' && untilMs === null);
-    const quiet = waits
-      ? html`<p class="toned warning">A proctor wrote about someone who has left. <a href="#calls">Read it</a></p>`
-      : html`<p class="toned good">${icon('check')} No seat needs you.</p>`;
+    const atSeats = new Set(seats.flatMap(({ open }) => open));
+    const waits = log.some(
+      (entry) => entry.kind === 'proctor-message' && entry.untilMs === null && !atSeats.has(entry),
+    );
+    const quiet = !waits && html`<p class="toned good">${icon('check')} No seat needs you.</p>`;
     return section(
       html`<span role="status">Needs you${needy.length > 0 ? ` · ${needy.length}` : ''}</span>`,
       [],
+      waits &&
+        html`<p class="toned warning">A proctor wrote about someone who has left. <a href="#calls">Read it</a></p>`,
       needy.length > 0 ? html`<ul class="list needs">${repeat(needy, ({ seat }) => seat, item)}</ul>` : quiet,
     );
   }

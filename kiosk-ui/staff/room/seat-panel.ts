@@ -74,17 +74,13 @@ function empty(host: Doer, { sitting }: RoomView, { seat, expected, desk }: Show
 
 /** One seat, and all that can be done there. */
 export function seatPanel(host: PanelHost, view: RoomView, shown: ShownSeat): TemplateResult {
-  const { seat, state, name, words, sinceMs, occupant, open } = shown;
+  const { seat, state, words, sinceMs, occupant, open } = shown;
   const requests = open.filter(({ kind }) => kind === 'hand' || kind === 'proctor-message');
   const buttons = [
     shown.call && linkButton('Open the call', '#calls', 'primary'),
     ...requests.map((entry) => answering(host, entry, 'primary')),
   ];
-  const detail = dotted(
-    words,
-    sinceMs !== null && ago(sinceMs, view.nowMs),
-    name === 'offline' && 'Switch it on, and check its cable.',
-  );
+  const detail = dotted(words, sinceMs !== null && ago(sinceMs, view.nowMs));
   return html`<section class="card stack panel" aria-label="Seat ${seat}" tabindex="-1">
     <div class="row compact"><h2>Seat ${seat} ${labelled(state)}</h2>${button('Close', () => host.select(undefined), 'quiet')}</div>
     ${detail ? html`<p class="toned words ${state.tone}">${detail}</p>` : nothing}

@@ -71,7 +71,12 @@ export function showSeat(seat: MapSeat, { log, nowMs, sitting }: RoomView): Show
     break: 'break',
   };
   const behind = kinds[name] && entry(kinds[name]);
-  const words = name === 'unmonitored' && cause ? causes[cause] : (behind?.text ?? '');
+  const explanations: Partial<Record<StateName, string>> = {
+    unmonitored: cause ? causes[cause] : '',
+    offline: 'Switch it on, and check its cable',
+    starting: occupant ? 'Behaviour is not flagged yet' : 'Checking in',
+  };
+  const words = explanations[name] ?? behind?.text ?? '';
   return { ...seat, name, state: seatStates[name], open, words, sinceMs: behind?.atMs ?? null };
 }
 

@@ -48,8 +48,16 @@ function nameChanges({ renamings, renamingCount }: RosterPreview): unknown {
   return html`${notice(warning, 'warning')}<div class="scroll">${table(['Row', 'Student number', 'Known as', 'In this file'], rows, '')}</div>`;
 }
 
+function sample({ candidates, candidateCount, columns }: RosterPreview): TemplateResult {
+  const headings = ['Student number', 'Name', ...(columns.group ? ['Group'] : [])];
+  const rows = candidates.map(({ studentId, name, group }) => [studentId, name, group].slice(0, headings.length));
+  const title =
+    candidateCount > rows.length ? `The first ${rows.length}, as they will be kept` : 'As they will be kept';
+  return html`<div><h3>${title}</h3>${table(headings, rows, 'The file gives no candidate.')}</div>`;
+}
+
 function findings(preview: RosterPreview): TemplateResult {
-  const { candidates, candidateCount, problems, problemCount, blockingCount, skippedCount, kept, missing } = preview;
+  const { candidateCount, problems, problemCount, blockingCount, skippedCount, kept, missing } = preview;
   const rows = problems.map(({ row, message, blocking }) => [
     row,
     blocking ? tag('Mend', 'danger') : tag('Note', 'neutral'),
@@ -60,11 +68,7 @@ function findings(preview: RosterPreview): TemplateResult {
     ${notice(blockingCount > 0 && mend)}${nameChanges(preview)}
     ${rows.length > 0 ? html`<div class="scroll">${table(['Row', 'Kind', 'Problem'], rows, '')}</div>` : nothing}
     ${problemCount > rows.length ? muted(`These are the first ${rows.length} of ${count(problemCount, 'problem')}.`) : nothing}
-    ${table(
-      ['Student number', 'Name', 'Group'],
-      candidates.map(({ studentId, name, group }) => [studentId, name, group]),
-      'The file gives no candidate.',
-    )}
+    ${sample(preview)}
     ${missing > 0 ? tick(`Take the ${count(missing, 'candidate')} not in this file off the roster`, 'replace') : nothing}`;
 }
 

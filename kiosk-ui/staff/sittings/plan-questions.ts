@@ -58,7 +58,7 @@ function examFields(was?: Sitting): TemplateResult {
 export function planning(hidingWarnings: SittingList['hidingWarnings'], was?: Sitting): Question {
   const passwordHint = was?.hasQuizPassword
     ? 'One is stored. Leave this empty to keep it.'
-    : 'Stored encrypted. A candidate sees it after check-in, from the start.';
+    : 'Stored encrypted. A candidate sees it after check-in, on opening the exam.';
   return {
     title: was ? 'Edit the sitting' : 'New sitting',
     confirm: was ? 'Save' : 'Create',

@@ -6,6 +6,7 @@ import { caseFile } from '../../../hub/cases/evidence.ts';
 import { dayMs } from '../../../hub/cases/machine.ts';
 import { importRoster, previewRoster } from '../../../hub/checkin/roster-import.ts';
 import { outageAfterMs } from '../../../hub/day/outages.ts';
+import { sittingList } from '../../../hub/day/views.ts';
 import { parseRoster } from '../../../hub/roster/roster-file.ts';
 import { applyRetention } from '../../../hub/vault/erasure.ts';
 import { readSeatClock } from '../../../protocol/clock.ts';
@@ -236,7 +237,9 @@ it('keeps seats and arrangements through another import, and accounts for everyo
   await hub.addCandidates(spare, [ada]);
   await hub.openCheckIn({ sitting: spare, seats: ['A1'] });
   hub.inviteProctor(spare);
-  hub.deleteSitting(spare);
+  const later = hub.createSitting({ title: 'Planned since' }).id;
+  expect(sittingList(hub.records, 1)).toMatchObject({ sittings: [{ id: later }, { id: spare }], more: true });
+  for (const id of [spare, later]) hub.deleteSitting(id);
   expect(hub.records.sittings.all()).toHaveLength(1);
 });
 

@@ -31,6 +31,7 @@ it.each<[string, string, BufferEncoding?]>([
     '\ufeffStudent,ID,SIS User ID,Lab\n,,,Manual\n  Points Possible,,,9\nAïcha Koné,7,00123,1\nLi Chen,8,00124,2\n"Student, Test",9,,',
   ],
   ['IDs kept as text', 'STUDENT_NO|Full name\n="00123"|Aïcha  Kone\u0301\n\'00124|Li Chen'],
+  ['a closing total', 'Name,ID,Mark\nAïcha Koné,00123,4\nLi Chen,00124,5\nTotal,,9'],
   ['a pasted code block', '```csv\nid,name\n00123,Aïcha Koné\n00124,Li Chen\n```\n'],
   ['an unused ID column', 'ID number,username,firstname,lastname\n,00123,Aïcha,Koné\n,00124,Li,Chen'],
 ])('reads %s', async (_, text, encoding) => {
