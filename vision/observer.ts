@@ -58,7 +58,7 @@ export class Observer {
   private constructor(models: Models, options: ObserverOptions) {
     this.models = models;
     this.options = options;
-    this.finder = new FaceFinder(models, options.stills ?? false);
+    this.finder = new FaceFinder(models, options.stills ?? false, options.maskEveryFrame);
   }
 
   async observe(frame: RawFrame): Promise<Observation> {
@@ -66,7 +66,7 @@ export class Observer {
     const { stills = false, maskEveryFrame = false } = this.options;
     if (stills) for (const part of [this.finder, this.hands, this.objects, this.health]) part.forget();
     const thumbnail = new Thumbnail(frame);
-    const { face, own, others } = await this.finder.find(frame, thumbnail, maskEveryFrame);
+    const { face, own, others } = await this.finder.find(frame, thumbnail);
 
     const { segmenter, palms, objects } = this.models;
     // A face shows where its body is. Without one, the mask tells a turned or hidden head from an empty seat.

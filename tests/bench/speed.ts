@@ -1,8 +1,6 @@
 // CPU a frame of Invigil's whole pipeline, beside the peers finding only landmarks, iris and mask, on the same frames.
 // Videos named as arguments replace the usual clips.
 import { basename } from 'node:path';
-import sharp from 'sharp';
-import { openSource } from '../../agent/capture/frame-source.ts';
 import { MODELS } from '../../models/manifest.ts';
 import { planesFor } from '../../models/runtime/engine.ts';
 import { openSession } from '../../models/runtime/model.ts';
@@ -14,23 +12,13 @@ import { loadModels } from '../../vision/observer.ts';
 import { Pipeline } from '../../vision/pipeline.ts';
 import { mean, median } from '../../vision/statistics.ts';
 import { dataPath, hasData } from '../support/data.ts';
-import { loadHuman, loadMediaPipe, SIZE, timeHere } from './support/peers.ts';
+import { filmed, SIZE } from './support/filmed.ts';
+import { loadHuman, loadMediaPipe, timeHere } from './support/peers.ts';
+import { FPS } from './support/play.ts';
 
-const FPS = 10;
 const LIVE_EVERY = 5;
 const FRAMES = 150;
 const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);
-
-async function filmed(path, fromSeconds = 0) {
-  const frames = [];
-  for await (const { width, height, rgb, t } of await openSource({ kind: 'video', path }, { fps: FPS })) {
-    if (t < fromSeconds) continue;
-    const raw = { width, height, channels: 3 } as const;
-    frames.push(await sharp(rgb, { raw }).resize(SIZE).raw().toBuffer());
-    if (frames.length === FRAMES) break;
-  }
-  return frames;
-}
 
 function drawn(part) {
   const performer = new Performer(looks[0], parts[part]);
@@ -38,15 +26,15 @@ function drawn(part) {
 }
 
 async function chooseClips(paths) {
-  if (paths.length > 0) return Promise.all(paths.map(async (path) => [basename(path), await filmed(path)]));
+  if (paths.length > 0) return Promise.all(paths.map(async (path) => [basename(path), await filmed(path, FRAMES)]));
   if (!hasData) {
     console.log('INVIGIL_DATA is not set, so the frames show drawn candidates.');
     return ['honest', 'second-screen'].map((part) => [part, drawn(part)]);
   }
   return [
-    ['still', await filmed(dataPath('videos', 'webcam-still.mp4'))],
-    ['talking', await filmed(dataPath('videos', 'talking.mp4'), 30)],
-    ['moving', await filmed(dataPath('videos', 'webcam-still.mp4'), 38)],
+    ['still', await filmed(dataPath('videos', 'webcam-still.mp4'), FRAMES)],
+    ['talking', await filmed(dataPath('videos', 'talking.mp4'), FRAMES, 30)],
+    ['moving', await filmed(dataPath('videos', 'webcam-still.mp4'), FRAMES, 38)],
   ];
 }
 

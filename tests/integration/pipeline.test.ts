@@ -25,14 +25,15 @@ async function flagsOf(acts, seconds, setting = {}) {
 
 describe('the pipeline, on drawn candidates', () => {
   const span = { start: 5, end: 9 };
+  const threeSeconds = { start: 5, end: 8 };
 
   test.each([
     ['gaze-off-screen', looksAt(span, null, { x: -0.9, y: 0.5 }, 0.2)],
     ['head-turned', turnsHead(span, 50, 0)],
     ['movement', leansOut(span, 20)],
     ['absent', leavesSeat(span, 1)],
-    ['second-person', getsHelp(span, 1)],
-    ['phone', holdsUp(span, 'phone', -1)],
+    ['second-person', getsHelp(threeSeconds, 1)],
+    ['phone', holdsUp(threeSeconds, 'phone', -1)],
     ['camera-fault', cameraFails(span, 'covered')],
     ['camera-fault', cameraFails(span, 'dark')],
     ['camera-fault', cameraFails(span, 'frozen')],

@@ -1,6 +1,7 @@
 import type { Preprocessing } from '../../models/manifest.ts';
 import type { Picture } from '../frame.ts';
 import type { Point } from '../geometry.ts';
+import { dot } from '../statistics.ts';
 import { sampleRegion } from '../tensor.ts';
 
 /** A square from the brow to the cheek, level with the head and the same size on every face. */
@@ -30,6 +31,17 @@ const cellsNear = (place: number, reach: number): number[] =>
   CELLS.filter((cell) => Math.abs(placeOf(cell) - place) < reach);
 const nearness = (squaredCm: number): number => Math.exp(-squaredCm / (2 * IRIS_RADIUS_CM ** 2));
 
+const counts = new Uint16Array(4 * 256);
+
+/** Levels are whole quarters, so counting them is much faster than sorting. */
+function levelAtRank(levels: Float32Array, rank: number): number {
+  counts.fill(0);
+  for (let at = 0; at < levels.length; at++) counts[Math.round(4 * levels[at])]++;
+  let quarter = 0;
+  for (let below = counts[0]; below <= rank && quarter < counts.length - 1; ) below += counts[++quarter];
+  return quarter / 4;
+}
+
 /** One eye's pixels, upright. Places in it are centimetres right of and below its middle. */
 export class EyePatch {
   private readonly planes = new Float32Array(3 * SIDE * SIDE);
@@ -49,7 +61,7 @@ export class EyePatch {
     const reds = new Float32Array(rows.length * columns.length);
     let next = 0;
     for (const row of rows) for (const column of columns) reds[next++] = this.planes[row * SIDE + column];
-    const skin = reds.toSorted()[Math.floor(0.6 * reds.length)];
+    const skin = levelAtRank(reds, Math.floor(0.6 * reds.length));
     let middle = guess;
     for (let step = 0; step < CENTRING_STEPS; step++) {
       const { x, y } = middle;
@@ -80,7 +92,9 @@ export class EyePatch {
       total += level;
     }
     const average = total / grey.length;
-    const length = Math.sqrt(grey.reduce((sum, level) => sum + (level - average) ** 2, 1));
-    return grey.map((level) => (level - average) / length);
+    for (let cell = 0; cell < grey.length; cell++) grey[cell] -= average;
+    const length = Math.sqrt(1 + dot(grey, grey));
+    for (let cell = 0; cell < grey.length; cell++) grey[cell] /= length;
+    return grey;
   }
 }

@@ -25,6 +25,8 @@ export interface Faces {
 
 /** Someone who stays for three seconds is seen at least five times. */
 const OTHERS_PACE: Pace = { following: 0.5, changing: 0.5, still: 4 };
+/** Where camera pixels are shown, anything new in the picture is searched on the very frame that brings it. */
+const THOROUGH_PACE: Pace = { following: 0.5, changing: 0, still: 0.25 };
 /** A face this much smaller than the candidate's is at another desk, and is looked at again only when things change. */
 const FOLLOWED_SIZE_SHARE = 0.45;
 /** Another face takes over the track when its claim to the seat is this many times stronger. */
@@ -36,14 +38,15 @@ const USUAL_PLACE_SECONDS = 20;
 export class FaceFinder {
   private readonly models: FaceModels;
   private readonly tracker: FaceTracker;
-  private readonly survey = new OnChange<Omit<Faces, 'face'>>(OTHERS_PACE, ({ own, others }) =>
-    others.some((other) => !own || faceSize(other) > FOLLOWED_SIZE_SHARE * faceSize(own)),
-  );
+  private readonly survey: OnChange<Omit<Faces, 'face'>>;
   private place: (Box & { t: number }) | undefined;
 
-  constructor(models: FaceModels, stills: boolean) {
+  constructor(models: FaceModels, stills: boolean, thorough = false) {
     this.models = models;
     this.tracker = new FaceTracker(models.mesh, stills);
+    this.survey = new OnChange(thorough ? THOROUGH_PACE : OTHERS_PACE, ({ own, others }) =>
+      others.some((other) => !own || faceSize(other) > FOLLOWED_SIZE_SHARE * faceSize(own)),
+    );
   }
 
   /** Where the candidate's face has been lately. */
@@ -57,10 +60,8 @@ export class FaceFinder {
     this.place = undefined;
   }
 
-  /** With `thorough`, other faces are looked for on this very frame. */
-  async find(frame: RawFrame, thumbnail: Thumbnail, thorough: boolean): Promise<Faces> {
+  async find(frame: RawFrame, thumbnail: Thumbnail): Promise<Faces> {
     let face = (await this.tracker.follow(frame)) ?? (await this.detectCandidate(frame));
-    if (thorough) this.survey.forget();
     const surveyed = await this.survey.get(frame.t, thumbnail, face?.box, async () => {
       const found = await this.models.far.detect(relight(frame, wholePicture(frame)));
       const toBeat = face ? TAKE_OVER_CLAIM * claimToSeat(face.box, frame) : 0;

@@ -9,6 +9,14 @@ const SAMPLES = 3;
 /** Grey levels that a cell must move by to count as changed; sensor noise and compression stay under it. */
 const CELL_CHANGE_LEVELS = 14;
 
+/** Where each sample lies in a row of pixels, in bytes. */
+function columnOffsets(width: number): number[] {
+  const offsets: number[] = [];
+  for (let sample = 0.5; sample < COLUMNS * SAMPLES; sample++)
+    offsets.push(3 * Math.floor((sample * width) / (COLUMNS * SAMPLES)));
+  return offsets;
+}
+
 /** A coarse grey copy of a frame, for deciding cheaply whether a model needs to look again. */
 export class Thumbnail {
   private readonly cells = new Float32Array(COLUMNS * ROWS);
@@ -20,14 +28,19 @@ export class Thumbnail {
   constructor({ width, height, rgb }: Picture) {
     this.cellWidth = width / COLUMNS;
     this.cellHeight = height / ROWS;
+    const offsets = columnOffsets(width);
     let total = 0;
     for (let row = 0; row < ROWS * SAMPLES; row++) {
-      const line = Math.floor(((row + 0.5) * height) / (ROWS * SAMPLES)) * width;
+      const line = Math.floor(((row + 0.5) * height) / (ROWS * SAMPLES)) * width * 3;
       const firstCell = Math.floor(row / SAMPLES) * COLUMNS;
-      for (let column = 0; column < COLUMNS * SAMPLES; column++) {
-        const at = 3 * (line + Math.floor(((column + 0.5) * width) / (COLUMNS * SAMPLES)));
-        const share = (rgb[at] + 2 * rgb[at + 1] + rgb[at + 2]) / (4 * SAMPLES * SAMPLES);
-        this.cells[firstCell + Math.floor(column / SAMPLES)] += share;
+      for (let column = 0; column < COLUMNS; column++) {
+        let sum = 0;
+        for (let sample = SAMPLES * column; sample < SAMPLES * (column + 1); sample++) {
+          const at = line + offsets[sample];
+          sum += rgb[at] + 2 * rgb[at + 1] + rgb[at + 2];
+        }
+        const share = sum / (4 * SAMPLES * SAMPLES);
+        this.cells[firstCell + column] += share;
         total += share;
       }
     }

@@ -3,8 +3,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { launchChromium } from '../../support/browser.ts';
-
-export const SIZE = { width: 640, height: 480 };
+import { SIZE } from './filmed.ts';
 
 const require = createRequire(import.meta.url);
 const folderOf = (name) => dirname(require.resolve(name));
