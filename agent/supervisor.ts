@@ -4,6 +4,7 @@ import { UserError } from '../protocol/user-error.ts';
 import { ROOT } from '../provisioning/setup/paths.ts';
 import type { Input } from './config.ts';
 import type { Inference } from './inference/inference.ts';
+import { LEAN_ENVIRONMENT, LEAN_NODE_FLAGS } from './lean-memory.ts';
 import { tiedToParent } from './tied-to-parent.ts';
 import type { Job, Orders, Report, Task } from './worker/messages.ts';
 
@@ -15,10 +16,6 @@ const BACK_OFF_SECONDS = { first: 0.25, longest: 15 };
 /** A worker that lasted this long did not die of the fault before, so the back-off starts again. */
 const SETTLED_SECONDS = 60;
 
-/** Spent frames are freed sooner, and into one pool. Together these save a worker 45 MB and cost it no time. */
-const LEAN_HEAP = '--max-semi-space-size=1';
-const LEAN_MALLOC = { MALLOC_ARENA_MAX: '1' };
-
 interface Worker {
   send(orders: Partial<Orders>): void;
   /** No report is passed on after this call. */
@@ -28,12 +25,12 @@ interface Worker {
 }
 
 function startWorker(job: Job, onReport: (report: Report) => void, env: NodeJS.ProcessEnv = {}): Worker {
-  const [execPath, ...execArgv] = tiedToParent(process.execPath, LEAN_HEAP);
+  const [execPath, ...execArgv] = tiedToParent(process.execPath, ...LEAN_NODE_FLAGS);
   const child = fork(join(ROOT, 'dist/agent/worker/main.js'), {
     serialization: 'advanced',
     execPath,
     execArgv,
-    env: { ...process.env, ...LEAN_MALLOC, ...env },
+    env: { ...process.env, ...LEAN_ENVIRONMENT, ...env },
     // In a group of its own it misses Ctrl-C, which is the agent's to handle.
     detached: true,
     stdio: ['ignore', 'ignore', 'inherit', 'ipc'],

@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import { Command } from 'commander';
 import { serviceLog } from '../protocol/log.ts';
 import { configOption } from './seat-options.ts';
@@ -13,8 +12,7 @@ export const agentCommand = new Command('agent')
   )
   .action(({ config }: { config?: string }) =>
     untilStopped(async (signal) => {
-      // Left to grow, V8's nursery takes 48 MB for an agent's few short-lived messages.
-      setFlagsFromString('--semi-space-growth-factor=1');
+      (await import('../agent/lean-memory.ts')).keepHeapSmall();
       const settings = await (await import('../agent/config.ts')).readConfig(config);
       const { startAgent } = await import('../agent/agent.ts');
       const agent = await startAgent(settings, {

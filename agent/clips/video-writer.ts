@@ -75,8 +75,8 @@ export function encodeVideo(frames: HiddenFrames, fps: number): Promise<Buffer> 
 /** The only way out for plain frames: through pipes, into bytes that this seat cannot open. */
 export async function sealVideo(clipKey: string, frames: readonly PlainJpeg[], fps: number): Promise<Sealed> {
   const jpegs = frames.map(({ t, plainJpeg }) => ({ t, jpeg: plainJpeg }));
-  // Without a look-ahead the encoder holds few of these larger frames at once.
-  return seal(clipKey, await encodeInMemory(jpegs, fps, ['-tune', 'zerolatency']));
+  // Without a look-ahead the encoder holds few of these larger frames at once. The preset saves a third of its time.
+  return seal(clipKey, await encodeInMemory(jpegs, fps, ['-preset', 'superfast', '-tune', 'zerolatency']));
 }
 
 async function feed({ stdin }: Ffmpeg, frames: Jpegs, fps: number): Promise<void> {

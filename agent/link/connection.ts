@@ -58,6 +58,8 @@ export class Connection {
       reconnectOnConnackError: true,
       resubscribe: false,
       queueQoSZero: false,
+      // It would hold a Buffer for each of the 65,536 two-byte numbers.
+      writeCache: false,
       will: { topic: seatTopic(seat, 'offline'), payload: pack({}), qos: 0, retain: false },
     });
     const topics = channelsToSeat.map((channel) => seatTopic(seat, channel));
