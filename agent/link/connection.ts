@@ -1,4 +1,5 @@
 import { X509Certificate } from 'node:crypto';
+import type { Socket } from 'node:net';
 import mqtt, { type MqttClient } from 'mqtt';
 import { pack } from '../../protocol/envelope.ts';
 import type { SeatCredentials } from '../../protocol/seat-messages.ts';
@@ -63,7 +64,11 @@ export class Connection {
       will: { topic: seatTopic(seat, 'offline'), payload: pack({}), qos: 0, retain: false },
     });
     const topics = channelsToSeat.map((channel) => seatTopic(seat, channel));
-    this.#client.on('connect', () => this.#client.subscribe(topics, { qos: 0 }, (error) => this.#setConnected(!error)));
+    this.#client.on('connect', () => {
+      // Or a flag would wait for the frame before it to be acknowledged.
+      (this.#client.stream as Socket).setNoDelay(true);
+      this.#client.subscribe(topics, { qos: 0 }, (error) => this.#setConnected(!error));
+    });
     this.#client.on('close', () => this.#setConnected(false));
     this.#client.on('message', (topic, payload) => events.onMessage(channelsToSeat[topics.indexOf(topic)], payload));
     const report = (error?: Error): void => {
