@@ -39,8 +39,8 @@ export interface Desk {
   createSitting(options: SittingOptions, actor?: string): Sitting;
   /** Starts an attempt at an empty seat, and sends the seat its rules. */
   seatCandidate(options: SeatingOptions, actor?: string): Attempt;
-  /** Empties a seat. Its flags stay open to review. */
-  finishAttempt(seat: string, actor?: string, atMs?: number): void;
+  /** Empties a seat, or several in one commit. Their flags stay open to review. */
+  finishAttempt(seats: string | readonly string[], actor?: string, atMs?: number): void;
   /** The attempts under way, for staff: this joins seats to pseudonyms. */
   attempts(): Occupant[];
   /** Opens a case and has the seat seal its last 30 s. Returns the case's id. */

@@ -32,16 +32,20 @@ export function openDesk(records: Records, room: Room, seats: SeatSide, proctors
       announce({ room, seats }, attempt);
       return attempt;
     },
-    finishAttempt(seat, actor = theHub, atMs = Date.now()) {
-      const attempt = room.attemptAt(seat);
-      if (!attempt) return;
+    finishAttempt(named, actor = theHub, atMs = Date.now()) {
+      const attempts = [...new Set([named].flat())].flatMap((seat) => room.attemptAt(seat) ?? []);
+      if (attempts.length === 0) return;
       atomically(() => {
-        sittings.finish(attempt.id, atMs);
-        log.closeAllOf(attempt.id, atMs);
-        audit.record(actor, 'attempt-finished', { subject: attempt.id, candidate: attempt.candidate });
+        for (const { id, candidate } of attempts) {
+          sittings.finish(id, atMs);
+          log.closeAllOf(id, atMs);
+          audit.record(actor, 'attempt-finished', { subject: id, candidate });
+        }
       });
-      room.release(attempt);
-      seats.sendAssignment(seat);
+      for (const attempt of attempts) {
+        room.release(attempt);
+        seats.sendAssignment(attempt.seat);
+      }
     },
     flagByHand(seat, actor = theHub, note) {
       const attempt = room.occupantOf(seat);
