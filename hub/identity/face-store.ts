@@ -3,7 +3,7 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import { deserialize, serialize } from 'node:v8';
 import type { Database } from '../../protocol/database.ts';
 import type { FaceCrop } from '../../vision/identity/crop.ts';
-import { fromBase64, toBase64 } from '../../vision/identity/embedding.ts';
+import { type Embedding, fromBase64, toBase64 } from '../../vision/identity/embedding.ts';
 import type { OwnModel } from '../../vision/identity/recogniser.ts';
 import { decrypt, encrypt } from '../vault/cipher.ts';
 import type { Vault } from '../vault/vault.ts';
@@ -73,13 +73,25 @@ export class FaceStore {
   }
 
   /** Oldest first. */
-  photosOf(candidate: string, atMost?: number): StoredPhoto[] {
+  photosOf(candidate: string): StoredPhoto[] {
     const { vault } = this.#records;
-    const blobs = vault.list(candidate, KINDS.face).slice(0, atMost);
-    return blobs.map(({ id }) => {
+    return vault.list(candidate, KINDS.face).map(({ id }) => {
       const stored = JSON.parse(String(vault.read(id)));
       return { ...stored, id, candidate, embedding: fromBase64(stored.embedding) };
     });
+  }
+
+  /** The id of each person's oldest photo, in the order of enrolment. */
+  firstPhotos(): string[] {
+    const query = `SELECT (SELECT id FROM blobs WHERE candidate = person.candidate AND kind = ? ORDER BY rowid)
+                   FROM photographed AS person ORDER BY position`;
+    return this.#records.database.prepare<[string], string>(query).pluck().all(KINDS.face);
+  }
+
+  /** Undefined for a photo that has been removed. */
+  embeddingOf(photo: string): Embedding | undefined {
+    const stored = this.#records.vault.read(photo);
+    return stored && fromBase64(JSON.parse(String(stored)).embedding);
   }
 
   /** Each person's photos, in the order of enrolment. Decrypting them takes a while, in which a hub serves its seats. */

@@ -1,17 +1,26 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { FaceCrop } from '../../vision/identity/crop.ts';
 import type { ReadFace } from '../../vision/identity/photo-reader.ts';
 import { EmbeddingService, type Rejection } from './embedding-service.ts';
 import { enrol, type Unfit } from './enrolment.ts';
 import type { FaceStore, StoredPhoto } from './face-store.ts';
-import { COHORT_AT_MOST, Scorer, thinned } from './scorer.ts';
+import { COHORT_AT_MOST, type Metric, Scorer, thinned } from './scorer.ts';
 
-/** The centre's scorer: its embedder's thresholds, any trained head, and one photo of each person as the cohort. */
-export function centreScorer(store: FaceStore): Scorer {
+/** What the centre's scorer is made from: its embedder's thresholds, any trained head, and one photo of each person. */
+interface Basis {
+  readonly metric: Metric;
+  readonly cohort: readonly string[];
+}
+
+function basisOf(store: FaceStore): Basis {
   const { metric, trained } = store.setup();
-  const cohort = thinned(store.people(), COHORT_AT_MOST).flatMap((person) => store.photosOf(person, 1));
+  return { metric: trained?.metric ?? metric, cohort: thinned(store.firstPhotos(), COHORT_AT_MOST) };
+}
+
+export function centreScorer(store: FaceStore, { metric, cohort }: Basis = basisOf(store)): Scorer {
   return new Scorer(
-    cohort.map(({ embedding }) => embedding),
-    trained?.metric ?? metric,
+    cohort.flatMap((photo) => store.embeddingOf(photo) ?? []),
+    metric,
   );
 }
 
@@ -19,7 +28,8 @@ export function centreScorer(store: FaceStore): Scorer {
 export class Faces {
   readonly #store: FaceStore;
   #current: { revision: string; model: string | undefined; service: EmbeddingService } | undefined;
-  #scorer: Scorer | undefined;
+  /** Made when it is first needed, and kept through changes that leave its basis alone, such as a filed capture. */
+  #scoring: { basis: Basis; scorer: Scorer } | undefined;
   #closed = false;
 
   constructor(store: FaceStore) {
@@ -29,9 +39,11 @@ export class Faces {
   /** For `decideCheckIn`, `decideRecheck` and `seatsWithSameFace`. */
   get scorer(): Scorer {
     this.refresh();
-    // Not in `refresh`, since filing a room's captures changes the database once for each.
-    this.#scorer ??= centreScorer(this.#store);
-    return this.#scorer;
+    if (!this.#scoring) {
+      const basis = basisOf(this.#store);
+      this.#scoring = { basis, scorer: centreScorer(this.#store, basis) };
+    }
+    return this.#scoring.scorer;
   }
 
   /** Embeds a photo or a seat's crop in the child process, which starts on first use. */
@@ -76,7 +88,7 @@ export class Faces {
     const service = before && before.model === model ? before.service : new EmbeddingService(this.#store.ownModel());
     if (service !== before?.service) before?.service.close();
     this.#current = { revision: this.#store.revision(), model, service };
-    this.#scorer = undefined;
+    if (this.#scoring && !isDeepStrictEqual(this.#scoring.basis, basisOf(this.#store))) this.#scoring = undefined;
     return this.#current;
   }
 

@@ -158,6 +158,18 @@ it("keeps ten a person, never drops the centre's photos for captures, and forget
   expect(faces.references(idOf(0))).toHaveLength(3);
 });
 
+it('keeps its scorer through a capture, and drops it when somebody in its cohort is erased', async () => {
+  const face = await faceOf(2);
+  const newcomer = records.candidates.save({ studentId: 'S300', name: 'S300' }).id;
+  enrol(store, newcomer, face, { source: 'import' });
+  const { scorer } = faces;
+  expect(faces.addCapture(newcomer, { ...face, embedding: unit(face.embedding.with(0, 0.5)) })).toBeNull();
+  store.saveSetup(store.setup());
+  expect(faces.scorer).toBe(scorer);
+  eraseCandidate(records, 'test', newcomer);
+  expect(faces.scorer).not.toBe(scorer);
+});
+
 it('trains every model, exports the net faithfully, and uses none that is no better', async () => {
   const { report, models } = await trainCentre(store, () => {});
   expect(report.photos).toEqual({ training: 16, heldOut: 8 });
