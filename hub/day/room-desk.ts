@@ -181,8 +181,8 @@ export function openRoomDesk(parts: DayParts): RoomDesk {
     endSitting(sitting, actor = theHub) {
       const subject = subjectIn(sitting);
       desk.closeCheckIn(openIn(records, sitting), actor);
-      const underWay = underWayIn(records, sitting);
-      for (const { seat } of underWay) desk.finishAttempt(seat, actor);
+      const taken = underWayIn(records, sitting).map(({ seat }) => seat);
+      desk.finishAttempt(taken, actor);
       act(actor, 'sitting-ended', subject, () => {
         log.close([...log.open('pause', subject), ...log.open('proctor-message', subject)]);
         markAbsent(actor, sitting, unheardOf(sitting));

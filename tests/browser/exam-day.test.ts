@@ -233,7 +233,13 @@ it('plays an exam day across the console, the kiosk and the proctor’s desk', {
 
   // After: the officer decides the case on both clips, and takes the reports.
   await staff.go('Cases');
-  await byKeyboard(staff.page.getByRole('row').filter({ hasText: 'Gaze off screen' }).getByRole('link').last());
+  await byKeyboard(
+    staff.page
+      .getByRole('row')
+      .filter({ hasText: 'Gaze off screen' })
+      .getByRole('link', { name: specimen.name })
+      .last(),
+  );
   await staff.see('Is there a second screen?');
   await answer('Open plain clip', { reason: 'The proctor confirmed it', passphrase }, 'Open');
   const [hidden, plain] = ['Hidden clip', 'Plain clip'].map((name) =>

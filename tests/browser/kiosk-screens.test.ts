@@ -71,6 +71,8 @@ const screens: Record<string, object & { panel?: number }> = {
   ended: { step: 'farewell', why: 'ended' },
 };
 
+const states: Record<string, string> = { starting: 'Starting', ready: 'Getting ready', 'no-camera': 'Not monitored' };
+
 it('fits each screen on a small display in both languages, and passes axe', { timeout: 300_000 }, async () => {
   let view = { step: 'vacant', language: 'en', exam: null } as PageView;
   let show = () => {};
@@ -96,6 +98,8 @@ it('fits each screen on a small display in both languages, and passes axe', { ti
       const [width, height] = await page.locator('html').evaluate((root) => [root.scrollWidth, root.scrollHeight]);
       if (width > SCREEN.width || height > SCREEN.height) tooLarge.push(`${name}, ${language}: ${width}×${height}`);
       if (language === 'en') await expectAccessible(page);
+      if (language === 'en' && name in states)
+        expect(await page.locator('exam-bar .badge').innerText()).toMatch(states[name]);
       await screenshot(page, `${name}-${language}`);
       if (screen.panel !== undefined) await page.keyboard.press('Escape');
     }

@@ -15,9 +15,7 @@ async function sitDown(context: TestContext, followsDots: boolean) {
   const seat = await startSeatAndHub(context, { input: { kind: 'rehearsal', part: 'honest', followsDots } });
   const { page, complaints } = await openKiosk(browser, await seat.agent.kioskLink());
   await heading(page, 'not in use');
-  const starting = page.getByText('Starting', { exact: true }).waitFor();
   seat.seatCandidate();
-  await starting;
   await heading(page, 'Get comfortable');
   return { ...seat, page, complaints };
 }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, it, onTestFinished, vi } from 'vitest';
+import { Attempt, type Seat } from '../../../agent/attempt.ts';
 import { traceOf } from '../../../agent/clips/gaze-trace.ts';
 import { ExamDesk } from '../../../agent/exam/exam-desk.ts';
 import { standingOf, timesOf } from '../../../agent/exam/standing.ts';
@@ -15,6 +16,16 @@ import { scratchFolder } from '../../support/scratch.ts';
 
 const clock = vi.hoisted(() => ({ now: 0 }));
 vi.mock('../../../agent/capture/live.ts', () => ({ liveClock: () => clock.now }));
+
+const camera = vi.hoisted(() => ({ fail: (_explanation: string) => {} }));
+vi.mock('../../../agent/supervisor.ts', () => ({
+  Supervisor: class {
+    constructor({ onLoss }: { onLoss: typeof camera.fail }) {
+      camera.fail = onLoss;
+    }
+    assign() {}
+  },
+}));
 
 const key = `age1${'q'.repeat(58)}`;
 const site = { url: 'http://localhost/', hosts: [] };
@@ -75,6 +86,21 @@ it('begins the flags for one who never opens the exam, and at the start where it
   const early = standingOf('', plan, 400);
   const [late, siteless] = [standingOf('', plan, 2000), standingOf('', { ...plan, site: null }, 400)];
   expect([early, late, siteless, standingOf('')].map(({ beginsBy }) => beginsBy)).toEqual([1300, 2300, 1000, 0]);
+});
+
+it('says that a silent camera is starting for 20 s, and no longer once it has failed', () => {
+  const { link } = deskWith({}, 2000);
+  const seat = { clips: { idle() {} }, log() {}, changed() {}, isPageOpen: () => false } as unknown as Seat;
+  const bookmarkFile = join(scratchFolder(), 'bookmark.json');
+  const sitDown = () => new ExamDesk(assignment, new Attempt(assignment, seat), 'en', { link, bookmarkFile });
+  const silent = sitDown();
+  const states = [19, 1].map((seconds) => {
+    clock.now += seconds;
+    return silent.view.monitoring;
+  });
+  const failing = sitDown();
+  camera.fail('It crashed.');
+  expect([...states, failing.view.monitoring]).toEqual(['starting', 'off', 'off']);
 });
 
 it('lets a candidate end a pause only while the hub has been away for some time', () => {
