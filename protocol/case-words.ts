@@ -1,5 +1,5 @@
 import type { Referral } from './cases.ts';
-import type { TimelineEntry } from './staff.ts';
+import type { StoredFlag, TimelineEntry } from './staff.ts';
 
 export const referralWords: Record<Referral, string> = {
   proxy: 'Possible stand-in',
@@ -10,6 +10,10 @@ export const referralWords: Record<Referral, string> = {
   'by-staff': 'Flagged by staff',
   'by-officer': 'Referred by an officer',
 };
+
+/** Such a case has faces to compare. */
+export const isAboutIdentity = ({ reported, standing }: StoredFlag): boolean =>
+  reported.kind === 'proxy' || standing.referral === 'proxy';
 
 /** The start of a random id, by which an officer and an admin can speak of one case without naming anyone. */
 export const referenceOf = (id: string): string => id.slice(0, 8);

@@ -7,8 +7,7 @@ import { type HidingMode, type Rules, rulesSchema } from './rules.ts';
 import type { SeatStatus } from './seat-messages.ts';
 
 export const roles = ['invigilator', 'officer', 'admin'] as const;
-export const roleSchema = z.enum(roles);
-export type Role = z.infer<typeof roleSchema>;
+export type Role = (typeof roles)[number];
 
 const text = (most: number): z.ZodString => z.string().trim().min(1).max(most);
 /** Names of the hub's own actors have a colon or a capital, so no account can pass for one. */
@@ -69,7 +68,7 @@ export type SeatingOptions = z.input<typeof seatingSchema>;
 export const staffRequests = {
   signIn: z.object({ name: z.string().max(100), passphrase: typedSecret }),
   changePassphrase: z.object({ current: typedSecret, next: newPassphraseSchema }),
-  addAccount: z.object({ name: accountNameSchema, role: roleSchema }),
+  addAccount: z.object({ name: accountNameSchema, role: z.enum(roles) }),
   shareClipKey: z.union([z.object({ recoveryKey: typedSecret }), z.object({ passphrase: typedSecret })]),
   boxToken: z.object({ seat: z.string() }),
   invite: z.object({ sittings: z.array(z.string()).min(1).max(50), proctor: text(100), hours: z.number() }),

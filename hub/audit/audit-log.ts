@@ -31,7 +31,8 @@ export class AuditLog {
   readonly #database: Database;
   readonly #key: Buffer;
   readonly #headFile: string;
-  #isMarkDue = false;
+  /** The head file as it was read, until the entries made since have committed and it is brought up to them. */
+  #due: { marked: AuditHead | null } | undefined;
 
   constructor(database: Database, key: Buffer, headFile: string) {
     this.#database = database;
@@ -41,8 +42,9 @@ export class AuditLog {
 
   /** Call it inside the transaction that does the deed. Outside one, the entry has committed when this returns. */
   record(actor: string, event: AuditEvent, { subject, candidate, note }: AuditDetails = {}): void {
+    const { marked } = this.#due ?? { marked: this.#markedHead() };
     const append = this.#database.transaction(() => {
-      const [marked, stored] = [this.#markedHead(), this.head()];
+      const stored = this.head();
       // After a cut, the chain goes on from the marked entry, so that the gap stays for good.
       const previous = marked && marked.position > stored.position ? marked : stored;
       const noteSalt = note ? newSecret() : null;
@@ -60,15 +62,15 @@ export class AuditLog {
     });
     append.immediate();
     if (!this.#database.inTransaction) this.mark();
-    else if (!this.#isMarkDue) {
-      this.#isMarkDue = true;
+    else if (!this.#due) {
+      this.#due = { marked };
       queueMicrotask(() => this.mark());
     }
   }
 
   /** Brings the head file up to the last entry. It never goes back, nor replaces a file that has been tampered with. */
   mark(): void {
-    this.#isMarkDue = false;
+    this.#due = undefined;
     if (!this.#database.open) return;
     const [marked, stored] = [this.#markedHead(), this.head()];
     if (!marked || marked.position >= stored.position) return;

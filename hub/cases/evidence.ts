@@ -1,5 +1,7 @@
+import { isAboutIdentity } from '../../protocol/case-words.ts';
 import { unseal } from '../../protocol/sealing.ts';
 import type { CaseFile, CaseSummary, StoredFlag } from '../../protocol/staff.ts';
+import type { CaseFace } from '../../protocol/staff-checkin.ts';
 import { UserError } from '../../protocol/user-error.ts';
 import { facesOfCase } from '../checkin/case-faces.ts';
 import type { Records } from '../records.ts';
@@ -33,6 +35,11 @@ export function caseFile(records: Records, id: string): CaseFile {
   return { ...summaryOf(records, flag), timeline: records.cases.timeline(id), expiresMs };
 }
 
+/** For people to read. The record itself has the invitations' ids. */
+export function withProctorsNamed({ invitations }: Records, file: CaseFile): CaseFile {
+  return { ...file, timeline: file.timeline.map((step) => ({ ...step, actor: invitations.nameOf(step.actor) })) };
+}
+
 /** The only way to a plain clip. The case must be with staff, and the audit entry commits before any decryption. */
 async function openUnder(records: Records, id: string, warrant: Warrant, inPack: boolean): Promise<Bytes | undefined> {
   const clipKey = await records.keyring.unlock(warrant.officer, warrant.passphrase);
@@ -48,17 +55,25 @@ export async function openPlainClip(records: Records, id: string, warrant: Warra
   return mp4;
 }
 
+/** As guarded as a plain clip: by the clip key, the case's stage and the audit log. */
+export async function openFaces(records: Records, id: string, warrant: Warrant): Promise<CaseFace[]> {
+  await records.keyring.unlock(warrant.officer, warrant.passphrase);
+  const file = caseFile(records, id);
+  if (!isAboutIdentity(file))
+    throw new UserError('Only a case about identity has faces to compare. Open its plain clip.');
+  records.cases.act(warrant.officer, id, { type: 'opened', inPack: false }, `Faces: ${warrant.reason}`);
+  return facesOfCase(records, file);
+}
+
 /** For an appeal: a page to read, both clips, a stand-in's faces, the timeline with every decision, and the audit entries. */
 export async function exportCase(records: Records, id: string, warrant: Warrant): Promise<Bytes> {
   const plain = await openUnder(records, id, warrant, true);
   const file = caseFile(records, id);
   const hidden = records.vault.clip(file, 'hidden');
-  const timeline = file.timeline.map((step) => ({ ...step, actor: records.invitations.nameOf(step.actor) }));
-  const isStandIn = file.reported.kind === 'proxy' || file.standing.referral === 'proxy';
-  const faces = isStandIn ? facesOfCase(records, file) : [];
+  const faces = isAboutIdentity(file) ? facesOfCase(records, file) : [];
   const clips = { hidden: hidden !== undefined, plain: plain !== undefined };
   return signPack(records.authority, {
-    'summary.html': Buffer.from(packSummary({ ...file, timeline }, faces, clips)),
+    'summary.html': Buffer.from(packSummary(withProctorsNamed(records, file), faces, clips)),
     'case.json': json({ ...file, gaze: records.flags.gazeOf(id) }),
     'audit.json': json({ entries: records.audit.about('subject', id), head: records.audit.head() }),
     ...(hidden && { 'hidden.mp4': hidden }),

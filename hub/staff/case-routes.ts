@@ -1,11 +1,17 @@
 import { caseFilterSchema } from '../../protocol/cases.ts';
 import { type CaseView, type StoredFlag, staffRequests } from '../../protocol/staff.ts';
-import type { CaseFace } from '../../protocol/staff-checkin.ts';
 import type { CaseContext } from '../../protocol/staff-day.ts';
 import { UserError } from '../../protocol/user-error.ts';
 import { caseList } from '../cases/case-list.ts';
-import { caseFile, exportCandidate, exportCase, openPlainClip, type Warrant } from '../cases/evidence.ts';
-import { facesOfCase } from '../checkin/case-faces.ts';
+import {
+  caseFile,
+  exportCandidate,
+  exportCase,
+  openFaces,
+  openPlainClip,
+  type Warrant,
+  withProctorsNamed,
+} from '../cases/evidence.ts';
 import { concerning } from '../day/views.ts';
 import type { Records } from '../records.ts';
 import { WrongSecret } from '../vault/keyring.ts';
@@ -30,17 +36,6 @@ async function underWarrant<Result>(
   }
 }
 
-/** As guarded as a plain clip: by the clip key, the case's stage and the audit log. */
-async function openFaces(records: Records, id: string, { officer, passphrase, reason }: Warrant): Promise<CaseFace[]> {
-  await records.keyring.unlock(officer, passphrase);
-  const file = caseFile(records, id);
-  if (file.reported.kind !== 'proxy' && file.standing.referral !== 'proxy') {
-    throw new UserError('Only a case about identity has faces to compare. Open its plain clip.');
-  }
-  records.cases.act(officer, id, { type: 'opened', inPack: false }, `Faces: ${reason}`);
-  return facesOfCase(records, file);
-}
-
 function undecidedRepeatsOf({ flags }: Records, { id, group, candidate }: StoredFlag): string[] {
   return flags
     .ofCandidate(candidate)
@@ -52,8 +47,7 @@ export const caseRoutes: StaffRoute[] = [
   route('GET', '/cases', officer, ({ hub, query }) => caseList(hub.records, query(caseFilterSchema))),
   route('GET', '/cases/:id', officer, ({ hub: { records }, param }): CaseView => {
     const file = caseFile(records, param('id'));
-    const timeline = file.timeline.map((entry) => ({ ...entry, actor: records.invitations.nameOf(entry.actor) }));
-    return { ...file, timeline, repeats: undecidedRepeatsOf(records, file) };
+    return { ...withProctorsNamed(records, file), repeats: undecidedRepeatsOf(records, file) };
   }),
   route('GET', '/cases/:id/context', officer, ({ hub: { records }, param }): CaseContext => {
     const { id, sitting, candidate, attempt } = caseFile(records, param('id'));

@@ -19,7 +19,9 @@ const clockSlackMs = 2000;
 
 export function checkSeatName(seat: string): void {
   if (seatNameSchema.safeParse(seat).success) return;
-  throw new UserError(`${JSON.stringify(seat)} cannot name a seat. Use up to 32 letters, digits, "-" and "_".`);
+  throw new UserError(
+    `${JSON.stringify(seat)} cannot name a seat. Use up to 32 letters, digits, hyphens and underscores.`,
+  );
 }
 
 /** Sittings and their attempts. Only here are seats and candidates joined to pseudonyms. */
@@ -48,10 +50,6 @@ export class SittingStore {
     const query = this.#database.prepare<[string], Buffer | null>('SELECT quiz_password FROM sittings WHERE id = ?');
     const encrypted = query.pluck().get(id);
     return encrypted ? decrypt(this.#vaultKey, `quiz ${id}`, encrypted).toString() : null;
-  }
-
-  casesToDecide(id: string): number {
-    return this.tally(id).toDecide;
   }
 
   /** `sat` counts people, and `seated` the attempts under way. */

@@ -122,11 +122,12 @@ export function secret(advice: string, text: string): TemplateResult {
   return html`${muted(advice)}<code tabindex="0">${text}</code>${actions(html`<button type="button" @click=${copy}>Copy</button>`)}`;
 }
 
-/** A column with no heading holds buttons. */
+/** A column with no heading holds buttons. One of numbers is set to the right. */
 export function table(headings: readonly string[], rows: readonly unknown[][], whenEmpty: string): TemplateResult {
   if (rows.length === 0) return muted(whenEmpty);
+  const kinds = headings.map((_, at) => (rows.some((cells) => typeof cells[at] === 'number') ? 'number' : ''));
   return html`<div class="wide" tabindex="0" role="group" aria-label="Table"><table>
-    <thead><tr>${headings.map((text) => html`<th scope="col">${text || html`<span class="unseen">Actions</span>`}</th>`)}</tr></thead>
-    <tbody>${rows.map((cells) => html`<tr>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`)}</tbody>
+    <thead><tr>${headings.map((text, at) => html`<th scope="col" class=${kinds[at]}>${text || html`<span class="unseen">Actions</span>`}</th>`)}</tr></thead>
+    <tbody>${rows.map((cells) => html`<tr>${cells.map((cell, at) => html`<td class=${kinds[at]}>${cell}</td>`)}</tr>`)}</tbody>
   </table></div>`;
 }

@@ -4,7 +4,7 @@ import type { Account } from '../../protocol/staff.ts';
 import { baseStyles } from '../components/base-styles.ts';
 import { placeholderStyles } from '../components/placeholder.ts';
 import { Refused } from './hub-client.ts';
-import { button, emptyCard, notice, type Tone } from './parts.ts';
+import { actions, button, emptyCard, notice, type Tone } from './parts.ts';
 import { type Asking, type Question, questionDialog } from './question.ts';
 import { staffStyles } from './styles.ts';
 
@@ -110,7 +110,10 @@ export abstract class StaffView<Data> extends LitElement implements Doer {
 
   /** The frame says, once for the whole page, that the hub is away. */
   protected showProblem(problem: Error): unknown {
-    if (this.data === undefined) return emptyCard('alert', 'This cannot be shown', problem.message, 'danger');
+    if (this.data === undefined) {
+      return html`${emptyCard('alert', 'This cannot be shown', problem.message, 'danger')}
+        ${actions(button('Go back', () => history.back()))}`;
+    }
     return problem instanceof Refused && problem.status === 0 ? nothing : notice(problem.message);
   }
 

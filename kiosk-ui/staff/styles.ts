@@ -55,7 +55,10 @@ const data = css`
   th { color: var(--muted); font-size: 12px; font-weight: 500; }
   th, td { padding: 8px 12px 8px 0; text-align: left; }
   td { max-width: 44ch; border-top: 1px solid var(--line); overflow-wrap: break-word; }
-  td:last-child { padding-right: 4px; }
+  :is(th, td):last-child { padding-right: 4px; }
+  .number { text-align: right; }
+  .number + :not(.number) { padding-left: 16px !important; }
+  tbody tr:hover { background: color-mix(in srgb, var(--raised) 50%, transparent); }
   td .row { justify-content: end; flex-wrap: nowrap; }
   td:has(> .row) { max-width: none; padding-block: 4px; }
   td a { text-decoration: none; font-weight: 500; }

@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import { happened, referenceOf } from '../../../protocol/case-words.ts';
+import { happened, isAboutIdentity, referenceOf } from '../../../protocol/case-words.ts';
 import type { CaseFile, CaseView } from '../../../protocol/staff.ts';
 import type { CaseFace } from '../../../protocol/staff-checkin.ts';
 import type { CaseContext } from '../../../protocol/staff-day.ts';
@@ -107,16 +107,20 @@ export class CaseScreen extends StaffView<Data> {
     const opening = underWarrant('Open the plain clip', 'Open', async (fields) => {
       this.#clips.plain = await fetchFile('POST', `${this.#path}/plain-clip`, fields);
     });
-    const missing = html`<div class="screen">${placeholder('cameraOff', 'No clip', 'It has not arrived, or is gone. The timeline may say why.')}</div>`;
+    const absence =
+      file.standing.state === 'expired'
+        ? 'The evidence was deleted when the case expired.'
+        : 'It has not arrived, or is gone. The timeline may say why.';
+    const missing = html`<div class="screen">${placeholder('cameraOff', 'No clip', absence)}</div>`;
     const why = isWithStaff(file)
       ? 'Opening it needs a reason, and is logged.'
       : 'It opens only once the case is with staff.';
     const sealed = html`<div class="screen">${placeholder('lock', 'Sealed', why)}
       ${isWithStaff(file) ? this.asking('Open plain clip', () => opening) : nothing}</div>`;
     const plainSide = file.plainClip ? (plain ? clip(plain, 'Plain clip', file.plainClip.start) : sealed) : missing;
-    return html`<div class="pair clips">
+    return html`<div class="pair clips ${file.clip || file.plainClip || isAboutIdentity(file) ? '' : 'bare'}">
       ${file.reported.kind === 'proxy' && !file.clip ? nothing : section('Hidden clip', [], file.clip && hidden ? clip(hidden, 'Hidden clip', file.clip.start) : missing)}
-      ${file.reported.kind === 'proxy' || file.standing.referral === 'proxy' ? this.#facesToCompare(file) : nothing}
+      ${isAboutIdentity(file) ? this.#facesToCompare(file) : nothing}
       ${section('Plain clip', [plain && hidden && html`<span class="muted small">The two play in step</span>`], plainSide)}</div>`;
   }
 }

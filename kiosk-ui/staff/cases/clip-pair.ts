@@ -6,6 +6,7 @@ const slackSeconds = 0.3;
 export const clipStyles = css`
   video, .screen { display: block; width: 100%; height: clamp(240px, 38vh, 480px); border-radius: 8px; background: var(--page); }
   .screen { display: grid; place-content: center; justify-items: center; }
+  .bare .screen { height: 150px; }
   .clips section { gap: 10px; }
 `;
 

@@ -1,7 +1,7 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { type ReportKind, type ReportView, reportKinds } from '../../../protocol/staff-day.ts';
 import { call, download } from '../hub-client.ts';
-import { button, count, figures, muted, notice, sentence, table, tabs } from '../parts.ts';
+import { button, count, figures, muted, notice, sentence, table, tabs, when } from '../parts.ts';
 import { SittingView } from '../sittings/sitting-view.ts';
 
 const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
@@ -58,7 +58,7 @@ export class ReportsScreen extends SittingView<ReportView & { kind: ReportKind }
           hrefOf(kind),
           'pills',
         )}
-        <h2 class="printed">${sentence(kind)}</h2>${figures(...report.figures)}
+        <h2 class="printed">${sentence(kind)} <span class="muted small">as of ${when(Date.now())}</span></h2>${figures(...report.figures)}
         <p class="muted small">${footnote} ${day ? `Times are on ${day}, in ${zone}.` : ''}</p>
         ${table(
           headings,

@@ -107,6 +107,7 @@ class Year {
     log.add('invigilator', 'message', { sitting }, { text: 'Question 3 should read “median”.' });
     for (const attempt of attempts) {
       this.nowMs += 500_000 / attempts.length;
+      log.add(theSeat(attempt.seat), 'exam-begun', subjectOf(attempt));
       while (this.#random() < meanFlags / (meanFlags + 1)) this.#flag(attempt, invitation, isLive);
       if (this.#random() < 0.1) log.add('invigilator', 'break', subjectOf(attempt), { untilMs: this.nowMs + 240_000 });
       if (this.#random() < 0.02) log.add('invigilator', 'incident', subjectOf(attempt), { text: 'The mouse failed.' });
@@ -170,7 +171,11 @@ export async function fillCentre(directory: string, size: Size, seed: number): P
       await accounts.add('first-admin', { name: role, role }, passphrase);
     await accounts.shareClipKey('admin', 'officer', { recoveryKey });
     const { signingRequest } = await createSigningRequest();
-    for (let at = 0; at < size.boxes; at++) await boxes.enrol(boxes.issueToken('admin', seatName(at)), signingRequest);
+
+    const tokens = records.atomically(() =>
+      Array.from({ length: size.boxes }, (_, at) => boxes.issueToken('admin', seatName(at))),
+    );
+    await Promise.all(tokens.map((token) => boxes.enrol(token, signingRequest)));
     const year = new Year(records, size, seed);
     Date.now = () => Math.round(year.nowMs);
     try {

@@ -51,6 +51,8 @@ export class Stopwatch {
 
   async stop(): Promise<void> {
     if (this.#hub.connected) this.#hub.disconnect();
-    await this.#ended.catch(() => {});
+    // A survey or training of a year's faces would go on for minutes.
+    const impatience = setTimeout(() => this.#hub.kill('SIGKILL'), 3000);
+    await this.#ended.catch(() => clearTimeout(impatience));
   }
 }
