@@ -1,56 +1,62 @@
-import { type StdioOptions, spawn } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
-import { type FileHandle, open, rm } from 'node:fs/promises';
-import { join } from 'node:path';
-import type { Readable } from 'node:stream';
-import { text } from 'node:stream/consumers';
+import { malformed } from './mp4/boxes.ts';
+import { readVideo } from './mp4/read-video.ts';
+import { writeVideo } from './mp4/write-video.ts';
 
-/** Copying takes well under a second; this is for a hub that is very busy. */
-const timeoutMs = 30_000;
+/** The kinds of H.264 unit that a decoder needs. SEI, which may hold any text, is not among them. */
+const unit = { slice: 1, keySlice: 5, sequenceParameters: 7, pictureParameters: 8 } as const;
+const keptUnits: readonly number[] = Object.values(unit);
+/** Before each unit in a sample. No encoder in use writes another length. */
+const lengthBytes = 4;
+/** An encoder may slice a picture, but not finer than its rows of blocks. */
+const maxUnitsPerSample = 80;
 
-const remux = [
-  ...['-nostdin', '-v', 'error', '-protocol_whitelist', 'file', '-f', 'mp4', '-codec_whitelist', 'h264'],
-  // Left alone, ffmpeg turns a truncated clip into an empty one and reports success.
-  ...['-xerror', '-abort_on', 'empty_output'],
-  ...['-i', '/dev/fd/3', '-map', '0:v:0', '-c', 'copy', '-map_metadata', '-1', '-map_chapters', '-1'],
-  // The first filter accepts only H.264. The second passes only slices and parameter sets, so no SEI text.
-  ...['-bsf:v', 'h264_metadata,filter_units=pass_types=1|5|7|8'],
-  // Moving the index to the front reopens the output, which only on Linux gives a position of its own.
-  ...(process.platform === 'linux' ? ['-movflags', '+faststart'] : []),
-  ...['-fflags', '+bitexact', '-f', 'mp4', '-y', '/dev/fd/4'],
-];
-const faultsOfTheClip =
-  /Invalid data|End of file|corrupt input|Empty output|matches no streams|not supported by the bitstream|not on whitelist/;
+const kindOf = (header: number): number => header & 0x1f;
+
+/** Each with its length before it. */
+function unitsIn(sample: Buffer): Buffer[] {
+  const units: Buffer[] = [];
+  for (let at = 0; at < sample.length; ) {
+    const end = at + lengthBytes + sample.readUInt32BE(at);
+    if (end === at + lengthBytes || end > sample.length || units.length === maxUnitsPerSample) malformed();
+    units.push(sample.subarray(at, end));
+    at = end;
+  }
+  return units;
+}
+
+/** `avcC` up to the end of its parameter sets. What may follow them repeats what they say. */
+function cleanConfiguration(configuration: Buffer): Buffer {
+  if (configuration[0] !== 1 || (configuration[4] & 3) !== lengthBytes - 1) malformed();
+  let at = 5;
+  for (const kind of [unit.sequenceParameters, unit.pictureParameters]) {
+    const count = configuration.readUInt8(at++) & 0x1f || malformed();
+    for (let set = 0; set < count; set++) {
+      if (kindOf(configuration.readUInt8(at + 2)) !== kind) malformed();
+      at += 2 + configuration.readUInt16BE(at);
+    }
+  }
+  return at <= configuration.length ? configuration.subarray(0, at) : malformed();
+}
 
 /**
  * Copies a clip's pictures into a new file, leaving behind sound, subtitles, tags and dates. Null when it is not
- * H.264 in MP4. Throws when the fault is the hub's, so that the seat keeps the clip.
+ * H.264 in MP4. Starting ffmpeg for this would cost 0.1 s and 50 MB a clip, and a file for the clip to lie in.
  */
-export async function cleanMp4(mp4: Uint8Array, scratchDirectory: string, signal: AbortSignal): Promise<Buffer | null> {
-  signal.throwIfAborted();
-  const handles: FileHandle[] = [];
-  // ffmpeg has to seek, so a pipe will not do. A file that has lost its name is freed however the hub ends.
-  const namelessFile = async (): Promise<[ours: FileHandle, ffmpegs: FileHandle]> => {
-    const path = join(scratchDirectory, `clip-${randomUUID()}`);
-    try {
-      for (const flags of ['wx+', 'r+']) handles.push(await open(path, flags, 0o600));
-    } finally {
-      await rm(path, { force: true });
-    }
-    return [handles[handles.length - 2], handles[handles.length - 1]];
-  };
+export function cleanMp4(mp4: Buffer): Buffer | null {
   try {
-    const [sent, input] = await namelessFile();
-    const [clean, output] = await namelessFile();
-    await sent.writeFile(mp4);
-    const stdio: StdioOptions = ['ignore', 'ignore', 'pipe', input.fd, output.fd];
-    const ffmpeg = spawn('ffmpeg', remux, { stdio, signal, timeout: timeoutMs, killSignal: 'SIGKILL' });
-    const [[code], complaint] = await Promise.all([once(ffmpeg, 'close'), text(ffmpeg.stderr as Readable)]);
-    if (code === 0) return await clean.readFile();
-    if (faultsOfTheClip.test(complaint)) return null;
-    throw new Error(`ffmpeg could not copy the clip: ${complaint}`);
-  } finally {
-    await Promise.all(handles.map((handle) => handle.close()));
+    const video = readVideo(mp4);
+    const keyFrames: number[] = [];
+    const samples = video.samples.map((sample, index) => {
+      const units = unitsIn(sample.bytes).filter((each) => keptUnits.includes(kindOf(each[lengthBytes])));
+      const has = (kind: number): boolean => units.some((each) => kindOf(each[lengthBytes]) === kind);
+      if (has(unit.keySlice)) keyFrames.push(index + 1);
+      else if (!has(unit.slice)) malformed();
+      return { ...sample, bytes: Buffer.concat(units) };
+    });
+    if (keyFrames[0] !== 1) return null;
+    return writeVideo({ ...video, samples, configuration: cleanConfiguration(video.configuration) }, keyFrames);
+  } catch (error) {
+    if (error instanceof RangeError) return null;
+    throw error;
   }
 }

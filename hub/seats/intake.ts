@@ -1,4 +1,3 @@
-import { tmpdir } from 'node:os';
 import { z } from 'zod';
 import { maxHeaderBytes, unpack } from '../../protocol/envelope.ts';
 import { looksSealed, unseal } from '../../protocol/sealing.ts';
@@ -16,8 +15,6 @@ import { WaitingRoom } from './waiting-room.ts';
 export const maxFlagsPerAttempt = 1000;
 /** Hours of video. It keeps one seat from filling the disk that all share. */
 const maxClipBytesPerAttempt = 1024 ** 3;
-/** ffmpeg needs files, and a mask or blur clip must not lie on a disk unencrypted. */
-const scratchInMemory = process.platform === 'linux' ? '/dev/shm' : tmpdir();
 /** Of each kind, in memory until it is stored. More than the hub can store before the seats send again. */
 const maxWaitingBytes = { clip: 16 * 1024 ** 2, submission: 10 * 1024 ** 2 };
 const deliverySchema = z.object({ delivery: z.uuid() });
@@ -37,22 +34,20 @@ export interface IntakeOptions {
 /** Takes what seats send. A receipt follows the commit; after a fault there is none, so the seat sends again. */
 export class Intake {
   readonly #options: IntakeOptions;
-  readonly #closing = new AbortController();
+  #isClosing = false;
   readonly #waiting = {
     clip: new WaitingRoom(maxWaitingBytes.clip),
     submission: new WaitingRoom(maxWaitingBytes.submission),
   };
   /** Those of this turn of the event loop. They share one commit. */
   readonly #flags: { seat: string; message: SeatMessage<'flag'> }[] = [];
-  /** Hidden clips are cleaned one at a time. */
-  #cleaning: Promise<unknown> = Promise.resolve();
 
   constructor(options: IntakeOptions) {
     this.#options = options;
   }
 
   take(seat: string, channel: ChannelFromSeat, payload: Buffer): void {
-    if (this.#closing.signal.aborted) return;
+    if (this.#isClosing) return;
     try {
       if (!this.#dispatch(seat, channel, payload)) this.#refuseMalformed(seat, payload);
     } catch (error) {
@@ -61,7 +56,7 @@ export class Intake {
   }
 
   async close(): Promise<void> {
-    this.#closing.abort();
+    this.#isClosing = true;
     this.#commitFlags();
     await Promise.all(Object.values(this.#waiting).map((room) => room.emptied()));
   }
@@ -165,7 +160,7 @@ export class Intake {
       try {
         this.#options.sendReceipt(seat, { delivery, refused: await store() });
       } catch (error) {
-        if (!this.#closing.signal.aborted) this.#options.onFault(`store a ${channel} from seat ${seat}`, error);
+        if (!this.#isClosing) this.#options.onFault(`store a ${channel} from seat ${seat}`, error);
       }
     });
   }
@@ -199,9 +194,6 @@ export class Intake {
     if (mode === 'plain') return looksSealed(sent) ? sent : 'not-sealed';
     const mp4 = mode === 'avatar' ? sent : await unseal(this.#options.records.hubKey.privateKey, sent);
     if (!mp4) return 'not-sealed';
-    const { signal } = this.#closing;
-    const cleaned = this.#cleaning.then(() => cleanMp4(mp4, scratchInMemory, signal));
-    this.#cleaning = cleaned.catch(() => {});
-    return (await cleaned) ?? 'not-h264';
+    return cleanMp4(mp4) ?? 'not-h264';
   }
 }

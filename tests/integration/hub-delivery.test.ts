@@ -114,16 +114,17 @@ describe('flags and clips', () => {
     expect(database.prepare('SELECT count(*) FROM flags').pluck().get()).toBe(1);
   });
 
-  it('are kept by the seat when the hub has no ffmpeg', async () => {
+  it('are kept by the seat when the hub cannot store their clip', async () => {
     const centre = await openCentre();
     const { link } = await centre.seat();
     const flag = sampleFlag();
     const clip = clipOf(flag, sampleMp4());
-    vi.stubEnv('PATH', scratchFolder());
-    onTestFinished(() => void vi.unstubAllEnvs());
+    vi.spyOn(centre.hub.records.vault, 'putClip').mockImplementation(() => {
+      throw new Error('disk failure');
+    });
     link.sendFlag(flag);
     link.sendClip(clip);
-    await eventually(() => expect(centre.log.join()).toContain('ffmpeg'));
+    await eventually(() => expect(centre.log.join()).toContain('disk failure'));
     expect(link.pending).toBe(1);
   });
 

@@ -1,15 +1,11 @@
-import { readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
 import { caseFile } from '../../../hub/cases/evidence.ts';
 import { dayMs } from '../../../hub/cases/machine.ts';
 import { packSummary } from '../../../hub/cases/pack-summary.ts';
-import { cleanMp4 } from '../../../hub/feed/clean-mp4.ts';
 import { maxMessageLength } from '../../../protocol/exam.ts';
 import type { Flag } from '../../../protocol/flag.ts';
 import type { GazeTrace } from '../../../protocol/gaze-trace.ts';
 import { openDesk, soon } from '../../support/proctor-desk.ts';
-import { scratchFolder } from '../../support/scratch.ts';
 import { clipOf, openCentre, sampleFlag, sampleMp4, travel } from '../../support/test-centre.ts';
 import { openSide, picture } from './sides.ts';
 
@@ -154,18 +150,4 @@ it('sends no picture of a paused seat', async () => {
     expect(desk.under('frames/granite-channel').length).toBeGreaterThan(1);
   });
   expect(desk.under('frames/amber-anchor')).toEqual([]);
-});
-
-it('never has a clip in a named file while it checks it, so that a killed hub leaves none', async () => {
-  const [folder, mp4] = [scratchFolder(), sampleMp4()];
-  const sizes: number[] = [];
-  let isDone = false;
-  const checked = cleanMp4(mp4, folder, new AbortController().signal).finally(() => (isDone = true));
-  while (!isDone) {
-    for (const name of readdirSync(folder))
-      sizes.push(statSync(join(folder, name), { throwIfNoEntry: false })?.size ?? 0);
-    await new Promise(setImmediate);
-  }
-  expect((await checked)?.includes('avc1')).toBe(true);
-  expect([...sizes.filter(Boolean), ...readdirSync(folder)]).toEqual([]);
 });
