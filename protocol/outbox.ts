@@ -29,6 +29,8 @@ export class Outbox<Channel extends string> {
   constructor(file: string, channels: readonly Channel[] = [], { isRebuildable = false } = {}) {
     this.#channels = channels;
     this.#database = openDatabase(file, migrations);
+    // Each payload is read about once, and the default would keep 16 MB of clips while the hub is away.
+    this.#database.pragma('cache_size = -1000');
     if (isRebuildable) this.#database.pragma('synchronous = NORMAL');
   }
 

@@ -17,14 +17,16 @@ export interface BrokerOptions {
   tls: TlsOptions;
   /** With this, a client needs a certificate from `tls.ca`. One without is shown here, and then cut off unread. */
   onUncertified?(socket: TLSSocket): void;
+  /** Once what is published to those filters would reach the client. */
+  onSubscribed?(client: Client, filters: string[]): void;
   limits: ConnectionLimits;
   /** aedes allows whatever has no rule, so none is optional. */
   access: Required<Pick<AedesOptions, 'authenticate' | 'authorizePublish' | 'authorizeSubscribe' | 'authorizeForward'>>;
 }
 
 export interface Broker extends Listener {
-  /** At QoS 1 if retained, unless told otherwise. Resolves once the broker has taken it. */
-  publish(topic: string, payload: Buffer, options: { retain: boolean; qos?: 0 | 1 }): Promise<void>;
+  /** Resolves once the broker has taken it. */
+  publish(topic: string, payload: Buffer, options: { retain: boolean; qos: 0 | 1 }): Promise<void>;
   /** Serves a connection that came another way than by the broker's own port, such as a WebSocket. */
   serve(stream: Duplex, address: string): void;
 }
@@ -59,7 +61,7 @@ function barringFloods(authenticate: BrokerOptions['access']['authenticate']): t
 
 /** An MQTT 3.1.1 broker over TLS that keeps no sessions. */
 export async function startBroker(options: BrokerOptions): Promise<Broker> {
-  const { purpose, endpoint, tls, onUncertified, limits, access } = options;
+  const { purpose, endpoint, tls, onUncertified, onSubscribed, limits, access } = options;
   const aedes = await Aedes.createBroker({
     ...access,
     authenticate: barringFloods(access.authenticate),
@@ -70,6 +72,12 @@ export async function startBroker(options: BrokerOptions): Promise<Broker> {
       done(null, true);
     },
   });
+  aedes.on('subscribe', (granted, client) =>
+    onSubscribed?.(
+      client,
+      granted.map(({ topic }) => topic),
+    ),
+  );
   const stop = (): Promise<void> => new Promise((resolve) => aedes.close(resolve));
   const serve = (stream: Duplex, address: string): void =>
     void aedes.handle(new GuardedConnection(stream, address, limits));
@@ -89,7 +97,7 @@ export async function startBroker(options: BrokerOptions): Promise<Broker> {
   return {
     port: listener.port,
     serve,
-    async publish(topic, payload, { retain, qos = retain ? 1 : 0 }): Promise<void> {
+    async publish(topic, payload, { retain, qos }): Promise<void> {
       // aedes discards as a duplicate any message that a later one of the same brokerId overtakes, and retained and
       // QoS 1 messages take slower paths. An id for each path keeps a frame from wiping out the flag before it.
       const lane = { brokerId: `${retain}-${qos}` };

@@ -25,11 +25,13 @@ export interface SeatBrokerOptions {
   /** Takes a line for the log. */
   onRefusal(line: string): void;
   onConnect(seat: string): void;
+  /** The time to send its assignment. None is retained, since aedes would search them all for each subscriber. */
+  onListening(seat: string): void;
   onMessage(seat: string, channel: ChannelFromSeat, payload: Buffer): void;
 }
 
 export interface SeatBroker extends Listener {
-  /** False when the seat is not connected. An assignment is kept for it all the same. */
+  /** False when the seat is not connected. Messages arrive in the order of sending. */
   send(seat: string, channel: ChannelToSeat, payload: Buffer): boolean;
   /** Of the certificate that the seat is connected with. */
   fingerprintOf(seat: string): string | undefined;
@@ -39,12 +41,10 @@ export interface SeatBroker extends Listener {
 
 /** A client's id must be the seat in its certificate, and that seat's topics are all that it may use. */
 export async function startSeatBroker(options: SeatBrokerOptions): Promise<SeatBroker> {
-  const { endpoint, identity, ca, boxes, onRefusal, onConnect, onMessage } = options;
+  const { endpoint, identity, ca, boxes, onRefusal, onConnect, onListening, onMessage } = options;
   // aedes shows a refused client's packets to the other hooks too, if they come before it has hung up.
   const admitted = new WeakSet<Client>();
   const connected = new Map<string, { client: Client; fingerprint: string }>();
-  // A retained message takes a slower path, and a receipt must not overtake the assignment that it vouches for.
-  const assignmentSent = new Map<string, Promise<void>>();
   const fingerprintOf = (seat: string): string | undefined => connected.get(seat)?.fingerprint;
   const cutOff = (client: Client): void => {
     admitted.delete(client);
@@ -62,6 +62,9 @@ export async function startSeatBroker(options: SeatBrokerOptions): Promise<SeatB
     onUncertified(socket): void {
       const isExpired = String(socket.authorizationError) === 'CERT_HAS_EXPIRED';
       refuse(socket, isExpired ? 'its certificate has expired' : 'it has no certificate from this centre');
+    },
+    onSubscribed(client, filters): void {
+      if (admitted.has(client) && filters.includes(seatTopic(client.id, 'assignment'))) onListening(client.id);
     },
     limits: { maxPacketBytes: maxBodyBytes + maxHeaderBytes, maxBacklogBytes },
     access: {
@@ -102,11 +105,8 @@ export async function startSeatBroker(options: SeatBrokerOptions): Promise<SeatB
     close: broker.close,
     fingerprintOf,
     send(seat, channel, payload): boolean {
-      const retain = channel === 'assignment';
-      const publish = (): Promise<void> => broker.publish(seatTopic(seat, channel), payload, { retain });
-      if (retain) assignmentSent.set(seat, publish());
-      else void Promise.resolve(assignmentSent.get(seat)).then(publish);
-      return fingerprintOf(seat) !== undefined;
+      if (connected.has(seat)) void broker.publish(seatTopic(seat, channel), payload, { retain: false, qos: 0 });
+      return connected.has(seat);
     },
     review(): void {
       const current = boxes.currentFingerprints();

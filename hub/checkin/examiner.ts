@@ -74,7 +74,9 @@ export class Examiner {
       (await this.read(some, errand)).filter(({ rivalled }) => !rivalled);
     const latest = await facesIn(crops.slice(-1));
     const own = await this.#samples(this.#records.captures.of(checkIn.id, 'check-in'), errand);
-    const faces = this.#areOnePerson(latest, own) ? latest : [...(await facesIn(crops.slice(0, -1))), ...latest];
+    const score = this.#scoreAsOnePerson(latest, own);
+    if (score !== null) return { faces: latest, comparison: { score, decision: 'match' }, sameFaceAt: null };
+    const faces = [...(await facesIn(crops.slice(0, -1))), ...latest];
     const comparison = faces.length > 0 && own.length > 0 ? decideRecheck(this.faces.scorer, faces, own) : null;
     const isOwn = comparison?.decision === 'match';
     return { faces, comparison, sameFaceAt: isOwn ? null : this.#sameFaceAt(checkIn, faces) };
@@ -126,10 +128,10 @@ export class Examiner {
   }
 
   /** By a bar well above a re-check's own, which strangers in a full room do not reach. */
-  #areOnePerson(faces: readonly Sample[], own: readonly Sample[]): boolean {
-    if (faces.length === 0 || own.length === 0) return false;
+  #scoreAsOnePerson(faces: readonly Sample[], own: readonly Sample[]): number | null {
+    if (faces.length === 0 || own.length === 0) return null;
     const { scorer } = this.faces;
-    return scoreAsOnePerson(scorer, scorer.template(faces), scorer.template(own)) !== null;
+    return scoreAsOnePerson(scorer, scorer.template(faces), scorer.template(own));
   }
 
   #sameFaceAt(checkIn: CheckIn, faces: readonly SeenFace[]): string | null {

@@ -28,7 +28,9 @@ const fullPerSmallBytes = 3;
 
 interface Seat extends Contender {
   pseudonym: string;
+  /** A view of `store`. Keeping each frame as it came would leave some 50 MB for the slow collector in a full centre. */
   jpeg: Buffer;
+  store: Buffer;
   /** Null once it has been sent. */
   heldAtMs: number | null;
   /** Of its last full-size frame. */
@@ -94,7 +96,8 @@ export class SittingStream {
     if (!this.#showsFrames || this.#paused.has(pseudonym)) return small;
     const seat = this.#seats.get(pseudonym) ?? this.#addSeat(pseudonym, jpeg);
     seat.moved ||= !seat.jpeg.equals(jpeg);
-    seat.jpeg = jpeg;
+    if (seat.store.length < jpeg.length) seat.store = Buffer.alloc(jpeg.length);
+    seat.jpeg = seat.store.subarray(0, jpeg.copy(seat.store));
     if (!small) seat.fullBytes = jpeg.length;
     seat.heldAtMs = performance.now();
     return this.#crowded;
@@ -149,7 +152,7 @@ export class SittingStream {
 
   #addSeat(pseudonym: string, jpeg: Buffer): Seat {
     const unsent = { heldAtMs: null, sentAtMs: -Infinity, moved: true, flagged: false };
-    const seat = { pseudonym, jpeg, fullBytes: fullPerSmallBytes * jpeg.length, ...unsent };
+    const seat = { pseudonym, jpeg, store: Buffer.alloc(0), fullBytes: fullPerSmallBytes * jpeg.length, ...unsent };
     this.#seats.set(pseudonym, seat);
     return seat;
   }
@@ -157,6 +160,6 @@ export class SittingStream {
   #sendFrame(seat: Seat, nowMs: number): void {
     Object.assign(seat, { sentAtMs: nowMs, heldAtMs: null, moved: false });
     // A frame that finds the line down is only dropped.
-    this.send(`frames/${seat.pseudonym}`, seat.jpeg, 'live').catch(() => {});
+    this.send(`frames/${seat.pseudonym}`, Buffer.from(seat.jpeg), 'live').catch(() => {});
   }
 }

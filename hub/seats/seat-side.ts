@@ -56,9 +56,13 @@ export async function startSeatSide({ endpoint, identity, log, ...options }: Sea
     ca: records.authority.cert,
     boxes: records.boxes,
     onRefusal: refusalLog(log),
-    onConnect(seat): void {
-      clocks.forgetSamples(seat);
-      sendAssignment(seat);
+    onConnect: (seat) => clocks.forgetSamples(seat),
+    onListening(seat): void {
+      try {
+        sendAssignment(seat);
+      } catch (error) {
+        onFault(`send seat ${seat} its assignment`, error);
+      }
     },
     onMessage: (seat, channel, payload) => intake.take(seat, channel, payload),
   });

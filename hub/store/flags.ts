@@ -31,7 +31,8 @@ export class FlagStore {
   /** Of attempts under way, oldest first. */
   undecidedProxies(): StoredFlag[] {
     return this.#select(
-      "state = 'referred' AND finished_ms IS NULL AND reported ->> 'kind' = 'proxy' ORDER BY flags.rowid",
+      `in_sitting IN (SELECT sitting FROM attempts WHERE finished_ms IS NULL)
+       AND state = 'referred' AND finished_ms IS NULL AND reported ->> 'kind' = 'proxy' ORDER BY flags.rowid`,
     );
   }
 

@@ -11,6 +11,7 @@ import { rulesSchema } from '../../protocol/rules.ts';
 import { looks } from '../../rehearsal/looks.ts';
 import { Performer } from '../../rehearsal/performer.ts';
 import { scriptedSitting } from '../../rehearsal/sitting.ts';
+import { feedFrameOf } from '../../vision/hiding/feed-frame.ts';
 import { type HiddenJpeg, withoutRgba } from '../../vision/hiding/hidden-frame.ts';
 import { Pipeline } from '../../vision/pipeline.ts';
 import { openFeedSide, pseudonyms } from '../support/feed-side.ts';
@@ -24,6 +25,8 @@ const FLAGS_A_SEAT_HOUR = 6;
 const PACKET = { payloadBytes: 1448, headerBytes: 66 };
 const mean = (values: number[]) => values.reduce((sum, value) => sum + value, 0) / values.length;
 const kB = (buffers: Buffer[]) => (mean(buffers.map(({ length }) => length)) / 1000).toFixed(1);
+/** Each full-size frame's small form, for a seat that is asked for it. */
+const smallOf = new Map<Buffer, Buffer>();
 
 /** The seat's own pipeline, clip cutter and encoder, on a drawn candidate. */
 async function footage() {
@@ -34,7 +37,11 @@ async function footage() {
   for (let index = 0; index < FOOTAGE_SECONDS * FPS; index++) {
     const t = index / FPS;
     const { live, recorded, flags } = await pipeline.process({ ...performer.frameAt(t), kind: 'raw', t });
-    if (index % (FPS / LIVE_FPS) === 0) frames.push(live.jpeg);
+    if (index % (FPS / LIVE_FPS) === 0) {
+      const { jpeg } = await feedFrameOf(live, false);
+      frames.push(jpeg);
+      smallOf.set(jpeg, (await feedFrameOf(live, true)).jpeg);
+    }
     for (const cut of cutter.step(t, withoutRgba(recorded), flags)) clips.push(await encodeVideo(cut.frames, FPS));
   }
   return { frames, clips };
@@ -79,9 +86,17 @@ async function measure(name: string, count: number, frameOf: (seat: number, roun
   const cpu = process.cpuUsage();
   const [SLICES, sliceMs] = [10, 1000 / LIVE_FPS / 10];
   let raised = 0;
+  const askedForSmall = new Set<number>();
   for (let slice = 0; slice * sliceMs < seconds * 1000; slice++) {
     for (let seat = slice % SLICES; seat < count; seat += SLICES) {
-      centre.side.frame(centre.sitting.id, seats[seat], frameOf(seat, Math.floor(slice / SLICES)));
+      const jpeg = frameOf(seat, Math.floor(slice / SLICES));
+      const ruling = centre.side.frame(
+        centre.sitting.id,
+        seats[seat],
+        askedForSmall.has(seat) ? smallOf.get(jpeg) : jpeg,
+      );
+      if (ruling === 'taken-but-large') askedForSmall.add(seat);
+      if (ruling === 'taken-but-small') askedForSmall.delete(seat);
     }
     if (raised < (slice * sliceMs * count * FLAGS_A_SEAT_HOUR) / 3_600_000) {
       const id = centre.raise(seats[(raised * 7) % count]);

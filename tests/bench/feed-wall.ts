@@ -3,6 +3,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createCanvas } from '@napi-rs/canvas';
+import sharp from 'sharp';
+import { smallFrameSize } from '../../protocol/seat-messages.ts';
 import { drawScene } from '../../vision/hiding/draw-scene.ts';
 import { EMPTY_SCENE } from '../../vision/hiding/scene.ts';
 import { launchChromium } from '../support/browser.ts';
@@ -25,7 +27,8 @@ function avatar(yaw: number) {
     ...{ head: { yaw, pitch: 0, roll: 0 }, eyes: { yaw: 0, pitch: 0, shut: false } },
   };
   drawScene(canvas.getContext('2d'), { ...EMPTY_SCENE, figure, gaze: { x: 0.5 + yaw / 40, y: 0.5 } });
-  return canvas.encodeSync('jpeg', 75);
+  // A room of this size is asked for small frames.
+  return sharp(canvas.encodeSync('png')).resize(smallFrameSize).jpeg({ quality: 60 }).toBuffer();
 }
 
 /** Runs in the page. It scrolls the wall up and down, and notes the time between frames and the pictures drawn. */
@@ -54,7 +57,7 @@ const { link } = centre.invite();
 for (let flag = 0; flag < REVIEWED_FLAGS; flag++) {
   centre.change(centre.raise(seats[flag % SEATS]), { verdict: 'dismissed' });
 }
-const frames = Array.from({ length: 23 }, (_, step) => avatar(3 * step - 33));
+const frames = await Promise.all(Array.from({ length: 23 }, (_, step) => avatar(3 * step - 33)));
 let slice = 0;
 const sending = setInterval(
   () => {

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { enrolmentPath } from '../../protocol/enrolment.ts';
 import { pack } from '../../protocol/envelope.ts';
 import { maxClipBytes, type SeatCredentials } from '../../protocol/seat-messages.ts';
 import { seatTopic } from '../../protocol/topics.ts';
@@ -45,6 +46,26 @@ describe("the seats' broker", () => {
     ];
     for (const changes of refused) await expect(asSeat(credentials, changes)).rejects.toThrow();
     expect((await asSeat(credentials)).connected).toBe(true);
+
+    await expect(asSeat(credentials, { clientId: 'B2' })).rejects.toThrow();
+    expect(centre.log.map((line) => line.replace(/^Refused a box at 127.0.0.1|\. If it is yours.*/g, ''))).toEqual([
+      ': it has no certificate from this centre',
+      ', which claims to be seat A1: it gave the name of another seat',
+      ', which claims to be seat A1: it was revoked or replaced',
+      ', which claims to be seat A1: it has no certificate from this centre',
+      ', which claims to be seat A1: its certificate has expired',
+    ]);
+  });
+
+  it('logs an enrolment, and a token that is used again', async () => {
+    const { hub, log } = await openCentre();
+    const { signingRequest } = await createSigningRequest();
+    const body = JSON.stringify({ secret: hub.records.boxes.issueToken('Test', 'A1'), signingRequest });
+    for (const isFirst of [true, false])
+      expect(
+        (await fetch(hub.urls.staff + enrolmentPath, { method: 'POST', body, headers: { origin: hub.urls.staff } })).ok,
+      ).toBe(isFirst);
+    expect(log).toEqual(['Enrolled a box as seat A1.', expect.stringContaining('Refused to enrol a box')]);
   });
 
   it('hangs up on an oversized packet from its header alone', async () => {

@@ -25,6 +25,18 @@ function play(seconds: number, scene: (t: number) => Partial<Glimpse>, answer = 
 }
 
 describe('the plan', () => {
+  it("spaces random checks out at a busy hub's word, and no others", () => {
+    const checks = play(
+      3000,
+      (t) => ({ faceFound: t < 1000 || t > 1002 }),
+      () => ({ ...MATCH, roundSeconds: 250 }),
+    );
+    const gaps = checks.flatMap(({ cause, at }, index) => (cause === 'random' ? at - checks[index - 1].at : []));
+    expect(gaps.length).toBeGreaterThan(8);
+    expect(gaps.filter((gap) => gap < 185 || gap > 320)).toEqual([]);
+    expect(checks.filter(({ cause }) => cause === 'return').map(({ at }) => at)).toEqual([2, 1005]);
+  });
+
   it('checks at once, and then about once a minute at no fixed interval', () => {
     const times = play(3600, () => ({})).map(({ at }) => at);
     expect(times[0]).toBe(2);
