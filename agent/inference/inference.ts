@@ -29,9 +29,9 @@ export class Inference {
     return this.#failure !== undefined;
   }
 
-  /** Why a GPU that is installed is not in use. */
+  /** Why a GPU that is installed cannot be used. */
   get problem(): string | null {
-    return (this.#failure ?? (this.gpu ? undefined : this.#choice.problems[0]))?.slice(0, PROBLEM_LENGTH) ?? null;
+    return (this.#failure ?? this.#choice.problem)?.slice(0, PROBLEM_LENGTH) ?? null;
   }
 
   fail(reason: string): void {
@@ -50,7 +50,7 @@ export async function startInference(
   const [event, triesGpu] = ['provider', provider !== 'cpu' && installedProviders().length > 0];
   if (triesGpu) log('Trying the GPU. The first time, that may take minutes.', { event });
   const choice = await selectSeatProviders(provider, directory, signal);
-  for (const problem of choice.problems) log(problem, { level: 'warning', event });
+  for (const note of choice.notes) log(note, { level: choice.problem ? 'warning' : 'info', event });
   const places = SEAT_MODELS.map((model) => `${model} on ${choice.plan[model] ?? 'cpu'}`);
   if (triesGpu) log(`Running ${places.join(', ')}.`, { event });
   return new Inference(choice, directory, log);

@@ -1,7 +1,7 @@
 import { fork } from 'node:child_process';
 import { join } from 'node:path';
 import type { ModelName } from '../../models/manifest.ts';
-import { type Choice, selectProviders } from '../../models/runtime/choice.ts';
+import type { Choice } from '../../models/runtime/choice.ts';
 import {
   describeSetUp,
   gpuEnvironment,
@@ -9,7 +9,8 @@ import {
   type Provider,
   type ProviderRequest,
 } from '../../models/runtime/providers.ts';
-import type { Trial } from '../../models/runtime/trial.ts';
+import { selectProviders } from '../../models/runtime/selection.ts';
+import type { Trial, TrialsByModel } from '../../models/runtime/trial.ts';
 import { ROOT } from '../../provisioning/setup/paths.ts';
 import { tiedToParent } from '../tied-to-parent.ts';
 
@@ -29,10 +30,8 @@ const PATIENCE_MS = 300_000;
 
 const PRINTED_LENGTH = 4000;
 
-type Results = Partial<Record<ModelName, Trial>>;
-
 /** The runtime's error says only that a library would not load. Which one, it prints. */
-function nameMissingLibrary(results: Results, printed: string): void {
+function nameMissingLibrary(results: TrialsByModel, printed: string): void {
   const missing = /([^\s/]+): cannot open shared object file/.exec(printed)?.[1];
   for (const [model, trial] of Object.entries(results) as [ModelName, Trial][]) {
     const isUnloadable = 'failure' in trial && trial.failure.includes('Failed to load shared library');
@@ -46,7 +45,7 @@ export async function runTrials(
   models: readonly ModelName[],
   folder: string,
   signal?: AbortSignal,
-): Promise<Results> {
+): Promise<TrialsByModel> {
   if (models.length === 0) return {};
   const [execPath, ...execArgv] = tiedToParent(process.execPath);
   const child = fork(join(ROOT, 'dist/agent/inference/trial-process.js'), [provider, ...models], {
@@ -54,7 +53,7 @@ export async function runTrials(
     env: { ...process.env, ...gpuEnvironment(folder) },
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
   });
-  const results: Results = {};
+  const results: TrialsByModel = {};
   let printed = '';
   child.stderr?.on('data', (text) => (printed = (printed + text).slice(-PRINTED_LENGTH)));
   const watchdog = setTimeout(() => child.kill('SIGKILL'), PATIENCE_MS);

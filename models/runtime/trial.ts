@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { InputSize } from '../manifest.ts';
+import type { InputSize, ModelName } from '../manifest.ts';
 import { type OpenSession, type Outputs, reasonOf, type Session } from './engine.ts';
 import type { Provider } from './providers.ts';
 
@@ -19,6 +19,7 @@ export type Measurement = z.infer<typeof measurementSchema>;
 
 /** How one model fared on one provider. */
 export type Trial = Measurement | { readonly failure: string };
+export type TrialsByModel = Partial<Record<ModelName, Trial>>;
 
 export interface Sample {
   readonly size: InputSize;

@@ -56,7 +56,8 @@ function seatRow(run: SeatRun, onCpu: SeatRun) {
     'median ms': rounded(quantile(run.frameMs, 0.5), 1),
     'slowest ms': Math.round(Math.max(...run.frameMs)),
     MB: Math.round(run.megabytes),
-    'furthest landmark px': rounded(Math.max(...apart), 3),
+    'landmarks px apart, median': rounded(quantile(apart, 0.5), 3),
+    'at most': rounded(Math.max(...apart), 3),
     flags: run.flags.join(', '),
   };
 }
@@ -78,7 +79,8 @@ for (const provider of installed) {
 const runs = new Map<string, SeatRun>();
 const rows: Record<string, object> = {};
 for (const request of ['cpu', 'auto', ...installed] as const) {
-  const { plan } = choose(request, trials);
+  const { plan, notes } = choose(request, trials);
+  if (request === 'auto') for (const note of notes) console.log(note);
   console.log(`${request}: ${SEAT_MODELS.map((model) => `${model} on ${plan[model] ?? 'cpu'}`).join(', ')}`);
   const run = runs.get(JSON.stringify(plan)) ?? (await runSeat(plan));
   runs.set(JSON.stringify(plan), run);

@@ -52,7 +52,7 @@ it('survives a GPU that takes its process down, in a trial and in a worker', asy
     'face-near': { failure: 'its trial crashed or hung (SIGKILL)' },
     palms: { failure: 'no kernel for this model' },
   });
-  const inference = new Inference({ plan: { 'face-near': 'cuda' }, trials: {}, problems: [] }, at(), () => {});
+  const inference = new Inference({ plan: { 'face-near': 'cuda' }, notes: [], problem: null }, at(), () => {});
   await probeCamera(input, undefined, inference);
   expect([inference.gpu, inference.problem]).toEqual([undefined, expect.stringContaining('SIGKILL')]);
 });

@@ -1,9 +1,10 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
-import { choose, type Selection, selectProviders } from '../../../models/runtime/choice.ts';
+import { choose } from '../../../models/runtime/choice.ts';
 import { Engine, type OpenSession, sessionPerSize } from '../../../models/runtime/engine.ts';
 import { describeProviders, describeSetUp, installedProviders } from '../../../models/runtime/providers.ts';
+import { type Selection, selectProviders } from '../../../models/runtime/selection.ts';
 import { differenceBetween, type Trial, tryProvider } from '../../../models/runtime/trial.ts';
 import { refusal, scratchFolder } from '../../integration/capture/test-card.ts';
 
@@ -11,7 +12,7 @@ const at = scratchFolder();
 const size = { width: 1, height: 1 };
 const planes = Float32Array.of(1, 2, 3);
 const closeUp = { size: { width: 2, height: 1 }, planes: new Float32Array(6).fill(5) };
-const taking = (ms: number) => ({ ms, cpuMs: 10, loadMs: 100, difference: 1e-6 });
+const taking = (ms: number) => ({ ms, cpuMs: 100, loadMs: 100, difference: 1e-6 });
 
 /** The CPU echoes its input in 10 ms of a clock that only these sessions move. */
 function machine(gpu: (planes: Float32Array) => Float32Array, loadMs = [0]) {
@@ -67,40 +68,62 @@ describe('a trial', () => {
   });
 });
 
-it('never plans an unfit provider, and under auto takes the fastest that clearly beats the CPU', () => {
-  const trial = fc.oneof(
-    fc.record({
-      ms: fc.integer({ min: 1, max: 12 }),
-      cpuMs: fc.constant(10),
-      loadMs: fc.constantFrom(100, 60_000),
-      difference: fc.constantFrom(0, 1e-5, 0.05, 1),
-    }),
-    fc.constant({ failure: 'missing' }),
-  );
-  const isFit = (found: Trial) => 'ms' in found && found.loadMs === 100 && found.difference < 0.05;
-  const ms = (found: Trial) => ('ms' in found && isFit(found) && found.ms < 10 ? found.ms : Infinity);
-  fc.assert(
-    fc.property(trial, trial, (tensorrt, cuda) => {
-      const { plan, problems } = choose('auto', { tensorrt: { palms: tensorrt }, cuda: { palms: cuda } });
-      const best = ms(cuda) < ms(tensorrt) ? 'cuda' : 'tensorrt';
-      expect(plan.palms).toBe(Math.min(ms(cuda), ms(tensorrt)) < Infinity ? best : undefined);
-      expect(problems).toHaveLength([tensorrt, cuda].filter((found) => !isFit(found)).length);
-      expect(choose('cuda', { cuda: { palms: cuda } }).plan.palms).toBe(isFit(cuda) ? 'cuda' : undefined);
-    }),
-    { seed: 7, numRuns: 300 },
-  );
-});
+describe('the choice', () => {
+  it('never plans an unfit provider, and under auto takes the fastest that clearly beats the CPU', () => {
+    const trial = fc.oneof(
+      fc.record({
+        ms: fc.integer({ min: 1, max: 12 }).map((tens) => 10 * tens),
+        cpuMs: fc.constant(100),
+        loadMs: fc.constantFrom(100, 60_000),
+        difference: fc.constantFrom(0, 1e-5, 0.05, 1),
+      }),
+      fc.constant({ failure: 'missing' }),
+    );
+    const isFit = (found: Trial) => 'ms' in found && found.loadMs === 100 && found.difference < 0.05;
+    const ms = (found: Trial) => ('ms' in found && isFit(found) && found.ms < 100 ? found.ms : Infinity);
+    fc.assert(
+      fc.property(trial, trial, (tensorrt, cuda) => {
+        const { plan, problem } = choose('auto', { tensorrt: { 'face-mesh': tensorrt }, cuda: { 'face-mesh': cuda } });
+        const best = ms(cuda) < ms(tensorrt) ? 'cuda' : 'tensorrt';
+        expect(plan['face-mesh']).toBe(Math.min(ms(cuda), ms(tensorrt)) < Infinity ? best : undefined);
+        expect(problem).toEqual(isFit(tensorrt) || isFit(cuda) ? null : expect.stringMatching(/^cuda cannot/));
+        expect(choose('cuda', { cuda: { palms: cuda } }).plan.palms).toBe(isFit(cuda) ? 'cuda' : undefined);
+      }),
+      { seed: 7, numRuns: 300 },
+    );
+  });
 
-it('gives one line for each cause, however many models it stops', () => {
-  const [gone, wrong] = [{ failure: 'no driver' }, { ...taking(1), difference: 0.05 }];
-  const trials = {
-    tensorrt: { palms: gone, objects: gone },
-    cuda: { palms: wrong, objects: wrong, 'face-far': taking(1) },
-  };
-  expect(choose('auto', trials).problems).toEqual([
-    'tensorrt cannot run any model: no driver',
-    "cuda cannot run palms, objects: its output is 5.0% from the CPU's",
-  ]);
+  it('gives one line for each cause, however many models it stops', () => {
+    const [gone, wrong] = [{ failure: 'no driver' }, { ...taking(1), difference: 0.05 }];
+    const cuda = { palms: wrong, objects: wrong, 'face-far': taking(1) };
+    expect(choose('auto', { tensorrt: { palms: gone, objects: gone }, cuda }).notes).toEqual([
+      'tensorrt cannot run any model: no driver',
+      "cuda cannot run palms, objects: its output is 5.0% from the CPU's",
+    ]);
+  });
+
+  it('leaves a GPU that saves little unused, and troubles no staff, unless it is asked for', () => {
+    // As an H100 measured.
+    const cuda = {
+      'face-far': { ms: 1.97, cpuMs: 3.12, loadMs: 2577, difference: 3.2e-7 },
+      'face-mesh': { ms: 4.11, cpuMs: 1.8, loadMs: 11_344, difference: 2.6e-7 },
+      palms: { ms: 2.05, cpuMs: 5.46, loadMs: 2166, difference: 7.6e-7 },
+    };
+    expect(choose('auto', { cuda })).toEqual({
+      plan: {},
+      notes: [expect.stringContaining('face-mesh: it takes 11 s'), expect.stringContaining('save about 0.5 ms')],
+      problem: null,
+    });
+    expect(choose('cuda', { cuda }).plan).toEqual({ 'face-far': 'cuda', palms: 'cuda' });
+  });
+
+  it('keeps the models that save most when a candidate could not wait for all to load', () => {
+    const slow = (ms: number) => ({ ...taking(ms), loadMs: 4000 });
+    const cuda = { 'face-far': slow(30), palms: slow(20), objects: slow(10), 'person-mask': taking(40) };
+    for (const request of ['auto', 'cuda'] as const) {
+      expect(Object.keys(choose(request, { cuda }).plan).sort()).toEqual(['objects', 'palms', 'person-mask']);
+    }
+  });
 });
 
 it('never shows a GPU session a second size of input, and releases them all', async () => {
@@ -126,7 +149,7 @@ it('never shows a GPU session a second size of input, and releases them all', as
 
 describe('the selection', () => {
   function box(name: string) {
-    const results: Record<string, Trial> = { 'face-near': taking(20), objects: taking(1) };
+    const results: Record<string, Trial> = { 'face-near': taking(200), objects: taking(1) };
     const tried: string[] = [];
     const select = (changes: Partial<Selection> = {}) => {
       tried.length = 0;
@@ -154,7 +177,7 @@ describe('the selection', () => {
     const { select, tried, results } = box('kept');
     expect([(await select()).plan, tried]).toEqual([{ objects: 'cuda' }, ['face-near', 'objects']]);
     writeFileSync(at('kept/engines/built'), '');
-    [results['face-near'], results.objects] = [taking(1), taking(20)];
+    [results['face-near'], results.objects] = [taking(1), taking(200)];
     expect([(await select()).plan, tried]).toEqual([{ objects: 'cuda' }, ['face-near']]);
     expect(existsSync(at('kept/engines/built'))).toBe(true);
     expect((await select({ setUp: () => 'second card' })).plan).toEqual({ 'face-near': 'cuda' });
@@ -169,7 +192,7 @@ describe('the selection', () => {
     results['face-near'] = { failure: 'no driver' };
     expect((await select()).plan).toEqual({});
     expect(await refusal(select({ request: 'cuda' }))).toContain('no driver');
-    results['face-near'] = taking(20);
+    results['face-near'] = taking(200);
     expect((await select({ request: 'cuda' })).plan).toEqual({ 'face-near': 'cuda', objects: 'cuda' });
   });
 
