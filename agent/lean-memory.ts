@@ -8,7 +8,8 @@ export const LEAN_ENVIRONMENT = {
   // glibc would raise this as models are loaded, and then keep the holes that loading leaves.
   MALLOC_MMAP_THRESHOLD_: `${128 * 1024}`,
   // Room for a model's working memory, which would otherwise be mapped anew for every frame.
-  MALLOC_TOP_PAD_: `${8 * 1024 * 1024}`,
+  MALLOC_TOP_PAD_: `${16 * 1024 * 1024}`,
+  MALLOC_TRIM_THRESHOLD_: `${32 * 1024 * 1024}`,
   // The avatar brings its own font.
   DISABLE_SYSTEM_FONTS_LOAD: '1',
 };
