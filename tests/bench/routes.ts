@@ -131,6 +131,7 @@ async function storeOf(name: keyof typeof sizes): Promise<string> {
   const folder = join(options.stores ?? scratch, `${name}-${options.seed}`);
   if (!existsSync(`${folder}.key`)) {
     rmSync(folder, { recursive: true, force: true });
+    console.error(`Filling the ${name} store…`);
     mkdirSync(folder, { recursive: true });
     writeFileSync(`${folder}.key`, await fillCentre(folder, sizes[name], Number(options.seed)), { mode: 0o600 });
   }

@@ -6,11 +6,13 @@ import { subjectOf } from '../../../../hub/day/log-store.ts';
 import { seeded } from '../../../../hub/identity/training/fit.ts';
 import { initCentre, withRecords } from '../../../../hub/init.ts';
 import type { Records } from '../../../../hub/records.ts';
+import { reopenDays } from '../../../../protocol/cases.ts';
 import { flagKinds } from '../../../../protocol/flag.ts';
 import type { Attempt } from '../../../../protocol/staff.ts';
 import { createSigningRequest } from '../../../../provisioning/certificates.ts';
 import type { FaceCrop } from '../../../../vision/identity/crop.ts';
 import { unit } from '../../../../vision/identity/embedding.ts';
+import { repeatSittings } from './repeat.ts';
 
 export const sizes = {
   small: { sittings: 20, seats: 20, candidates: 200, boxes: 30 },
@@ -24,6 +26,8 @@ export const seatName = (at: number): string =>
 
 const hourMs = 3_600_000;
 const meanFlags = 2;
+/** Sittings. Those between are repeats of the first. The last cover the 30 days in which captures are kept. */
+const [playedFirst, playedLast] = [8, 44];
 /** Stands for every picture and clip. No route reads more than a few, so their size matters only to a backup. */
 const bytes = randomBytes(2048);
 const quality = { score: 0.9, problem: null };
@@ -52,23 +56,27 @@ class Year {
     }));
   }
 
-  play(onProgress: (done: number) => void): void {
-    const { atomically, candidates, faceStore } = this.#records;
+  play(): void {
+    const { candidates, faceStore } = this.#records;
     const { sittings } = this.#size;
-    atomically(() => {
-      for (const { group, ...person } of this.#people) {
-        const photo = { embedding: this.#embedding(), quality, source: 'import', group } as const;
-        faceStore.add(candidates.save(person).id, photo, bytes as FaceCrop);
-      }
-    });
+    for (const { group, ...person } of this.#people) {
+      const photo = { embedding: this.#embedding(), quality, source: 'import', group } as const;
+      faceStore.add(candidates.save(person).id, photo, bytes as FaceCrop);
+    }
+    const gapMs = (365 * dayMs) / sittings;
+    const times = Math.max(0, Math.floor((sittings - playedLast) / playedFirst) - 1);
     for (let at = 1; at <= sittings; at++) {
       const isLive = at === sittings;
-      this.nowMs = isLive ? realNow() - 600_000 : realNow() - (365 * dayMs * (sittings - at)) / sittings;
-      atomically(() => {
-        this.#catchUp();
-        this.#sit(at, isLive);
+      this.nowMs = realNow() - (isLive ? 600_000 : gapMs * (sittings - at));
+      this.#catchUp();
+      this.#sit(at, isLive);
+      if (at !== playedFirst || times === 0) continue;
+      this.nowMs += (reopenDays + 1) * dayMs;
+      this.#catchUp();
+      repeatSittings(this.#records, { times, everyMs: playedFirst * gapMs, nowMs: this.nowMs }, (ms) => {
+        this.nowMs = ms;
       });
-      onProgress(at);
+      at += times * playedFirst;
     }
   }
 
@@ -82,7 +90,7 @@ class Year {
 
   #catchUp(): void {
     const due = 'SELECT 1 FROM cases WHERE due_ms <= ?';
-    while (this.#records.database.prepare(due).get(this.nowMs)) this.#records.cases.sweep();
+    while (this.#records.database.prepare(due).get(Date.now())) this.#records.cases.sweep();
   }
 
   #sit(number: number, isLive: boolean): void {
@@ -109,7 +117,7 @@ class Year {
       this.nowMs += 500_000 / attempts.length;
       log.add(theSeat(attempt.seat), 'exam-begun', subjectOf(attempt));
       while (this.#random() < meanFlags / (meanFlags + 1)) this.#flag(attempt, invitation, isLive);
-      if (this.#random() < 0.1) log.add('invigilator', 'break', subjectOf(attempt), { untilMs: this.nowMs + 240_000 });
+      if (this.#random() < 0.1) log.add('invigilator', 'break', subjectOf(attempt), { untilMs: Date.now() + 240_000 });
       if (this.#random() < 0.02) log.add('invigilator', 'incident', subjectOf(attempt), { text: 'The mouse failed.' });
     }
     if (isLive) return;
@@ -145,7 +153,7 @@ class Year {
     const reason = 'Looked off the screen to their left for 6 s';
     const flag = { id: seatId, group: seatId, kind, start, end: start + 6, reason, priority: 'medium' } as const;
     cases.report(attempt, { ...flag, thresholds: { minSeconds: 2 }, models: {} }, { seconds: 0, estimated: false });
-    const check = { id: seatId, attempt: attempt.id, atMs: Math.round(this.nowMs), cause: 'flag' } as const;
+    const check = { id: seatId, attempt: attempt.id, atMs: Date.now(), cause: 'flag' } as const;
     rechecks.add({ ...check, result: 'match', score: 0.8, flags: [seatId], digests: [], proxyFlag: null });
     const stored = flags.fromSeat(attempt.seat, seatId);
     if (!stored) throw new Error('A flag was not stored');
@@ -179,7 +187,7 @@ export async function fillCentre(directory: string, size: Size, seed: number): P
     const year = new Year(records, size, seed);
     Date.now = () => Math.round(year.nowMs);
     try {
-      year.play((done) => done % 50 === 0 && console.error(`Filled ${done} of ${size.sittings} sittings`));
+      records.atomically(() => year.play());
     } finally {
       Date.now = realNow;
     }
