@@ -40,7 +40,7 @@ const inputSchema = z.discriminatedUnion('kind', [
 /** `identity` is a camera's, as it was when the agent started. */
 export type Input = z.infer<typeof inputSchema> & { identity?: string };
 
-const configSchema = z.strictObject({
+export const configSchema = z.strictObject({
   credentials: text.default(ENROLLED_CREDENTIALS),
   directory: text.optional(),
   runDirectory: text.optional(),

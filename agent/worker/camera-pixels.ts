@@ -30,10 +30,15 @@ export class CameraPixels {
     this.#nextCropAt = crops ? 0 : Number.POSITIVE_INFINITY;
   }
 
-  async of(frame: RawFrame, { face, fault }: Observation): Promise<Pick<FrameReport, 'plain' | 'crop' | 'faceFound'>> {
+  /** `compressed` is the frame's plain JPEG, where the caller has made it already. */
+  async of(
+    frame: RawFrame,
+    { face, fault }: Observation,
+    compressed?: Buffer,
+  ): Promise<Pick<FrameReport, 'plain' | 'crop' | 'faceFound'>> {
     const { t } = frame;
     const slot = Math.floor(t * PLAIN_FPS);
-    const plain = slot === this.#slot ? undefined : { t, plainJpeg: await plainJpegOf(frame) };
+    const plain = slot === this.#slot ? undefined : { t, plainJpeg: compressed ?? (await plainJpegOf(frame)) };
     this.#slot = slot;
     if (!face || fault) return { plain, faceFound: false };
     if (t < this.#nextCropAt) return { plain, faceFound: true };

@@ -85,13 +85,14 @@ export async function watch(job: WatchJob, orders: Orders, send: SendReport): Pr
     // The marker passes through the avatar's own dead zones and steps, so a trace is no finer than the picture.
     const neutral = pipeline.baseline?.neutral ?? null;
     scene = sceneOf(observation, { neutral, gaze: pipeline.grade === 'head-pose' ? null : gaze, stills: false }, scene);
+    const guide = guided ? await seatingGuide(frame, observation) : undefined;
     return {
       flags,
       live,
       recorded: { ...withoutRgba(recorded), marker: scene.gaze },
       cameraFault: observation.fault !== null,
-      guide: guided ? await seatingGuide(frame, observation) : undefined,
-      ...(await pixels.of(frame, observation)),
+      guide,
+      ...(await pixels.of(frame, observation, guide?.plainJpeg)),
     };
   }
 

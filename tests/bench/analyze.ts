@@ -8,10 +8,10 @@ import { launchChromium } from '../support/browser.ts';
 import { dataPath } from '../support/data.ts';
 import { startInvigil } from '../support/running-command.ts';
 import { familyOf, MemoryWatch } from './support/process-family.ts';
-import { made } from './support/seat-footage.ts';
+import { fitted, made } from './support/seat-footage.ts';
 
 const SAMPLE_MS = 200;
-const FIT = 'fps=25,scale=1920:1080:force_original_aspect_ratio=decrease,pad=1920:1080:-1:-1:gray,setsar=1';
+const FIT = fitted('1920:1080', 25);
 
 /** H.264 at 25 frames a second: 45 s of sitting still, then 15 s with a look away. */
 const minute = () =>

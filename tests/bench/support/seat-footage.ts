@@ -16,12 +16,15 @@ export function made(name: string, options: () => string[], input?: Uint8Array) 
   return path;
 }
 
+/** ffmpeg's filters for a picture of that `width:height`, with grey bars where the shape differs. */
+export const fitted = (size: string, fps: number) =>
+  `fps=${fps},scale=${size}:force_original_aspect_ratio=decrease,pad=${size}:-1:-1:gray,setsar=1`;
+
 export const AS_WEBCAM = ['-an', '-c:v', 'mjpeg', '-q:v', '3', '-pix_fmt', 'yuvj422p'];
 
 /** Evaluation videos one after another, as a webcam gives them: 640×480 Motion JPEG at 10 frames a second. */
 export function webcamVideo(...names: string[]) {
-  const fit = 'fps=10,scale=640:480:force_original_aspect_ratio=decrease,pad=640:480:-1:-1:gray,setsar=1';
-  const parts = names.map((_, at) => `[${at}:v]${fit}[v${at}];`).join('');
+  const parts = names.map((_, at) => `[${at}:v]${fitted('640:480', 10)}[v${at}];`).join('');
   return made(`${names.join('+')}.avi`, () => [
     ...names.flatMap((name) => ['-i', dataPath('videos', `${name}.mp4`)]),
     ...['-filter_complex', `${parts}${names.map((_, at) => `[v${at}]`).join('')}concat=n=${names.length}`],

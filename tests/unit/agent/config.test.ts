@@ -1,9 +1,10 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, expect, it } from 'vitest';
-import { readConfig } from '../../../agent/config.ts';
+import { z } from 'zod';
+import { configSchema, readConfig } from '../../../agent/config.ts';
 import { UserError } from '../../../protocol/user-error.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'invigil-config-'));
@@ -60,4 +61,16 @@ it('answers any JSON with a config or one line', async () => {
     }),
     { seed: 1 },
   );
+});
+
+it('has every key and every choice of value in the reference', () => {
+  const reference = readFileSync(new URL('../../../docs/agent.md', import.meta.url), 'utf8');
+  const words: string[] = [];
+  JSON.stringify(z.toJSONSchema(configSchema, { io: 'input' }), (key, value) => {
+    if (key === 'properties') words.push(...Object.keys(value));
+    if (key === 'enum' || key === 'const') words.push(...[value].flat());
+    return value;
+  });
+  expect(words).toEqual(expect.arrayContaining(['kioskPort', 'afterSeconds', 'rtsp', 'tensorrt']));
+  expect(words.filter((word) => !reference.includes(`\`${word}\``))).toEqual([]);
 });
