@@ -19,6 +19,8 @@ const ranks: Record<Errand['purpose'], number> = {
 /** Three crops from each of 300 seats: about a minute's work. */
 const waitingAtMost = 900;
 
+/** About a second's work. */
+const behindFrom = 10;
 /** After this a flag has gone to the proctor without its re-check. */
 const flagWaitsMs = 3000;
 
@@ -30,6 +32,10 @@ function rankOf({ purpose, sinceMs }: Errand, nowMs: number): number {
 export class ReadingOrder {
   readonly #waiting: (Errand & { go(): void })[] = [];
   #isBusy = false;
+
+  get isBehind(): boolean {
+    return this.#waiting.length >= behindFrom;
+  }
 
   async inTurn<Result>(errand: Errand, read: () => Promise<Result>): Promise<Result | 'busy'> {
     if (this.#waiting.length >= waitingAtMost) return 'busy';

@@ -74,7 +74,6 @@ it('plays an exam day across the console, the kiosk and the proctor’s desk', {
 
   // Before: the officer plans the sitting, imports the roster, checks the seats and invites a proctor.
   const staff = await openConsole(browser, hub);
-  staff.page.setDefaultTimeout(PATIENCE_MS);
   const tab = (name: string) => staff.go(name, true);
   const answer = async (opener: string, fields: Record<string, string>, submit: string) => {
     await staff.press(opener);

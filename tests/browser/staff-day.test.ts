@@ -210,6 +210,8 @@ it('lets an officer and an invigilator run a sitting of 200 from roster to repor
   await press('End the break', panel('A1'));
   await eventually(() => expect(exam('A1')?.pause).toBeNull());
   await press('Close');
+  boxes.E9.status = { ...monitoring, state: 'camera-fault' };
+  await see('· Hand raised');
   await press('Lower');
   await eventually(() => expect(exam('E9')?.handRaised).toBe(false));
   await tile('D5').press('Enter');

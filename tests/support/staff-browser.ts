@@ -3,11 +3,13 @@ import { expect, onTestFinished } from 'vitest';
 import type { Hub } from '../../hub/hub.ts';
 import { expectAccessible } from './axe.ts';
 import { byKeyboard } from './keyboard.ts';
+import { PATIENCE_MS } from './running-command.ts';
 import { SCREEN, screenshot } from './screenshot.ts';
 
 /** The console in a window of its own, worked by keyboard. A script error or a breach of its policy fails the test. */
 export async function openConsole(browser: Browser, hub: Pick<Hub, 'urls'>, cookie?: string) {
   const page = await browser.newPage({ viewport: SCREEN });
+  page.setDefaultTimeout(PATIENCE_MS);
   const faults: string[] = [];
   page.on('pageerror', ({ message }) => faults.push(message));
   page.on('console', (message) => /Content Security/.test(message.text()) && faults.push(message.text()));

@@ -25,10 +25,9 @@ export function remedy(host: Doer, { seat, name, open }: ShownSeat): unknown {
   if (name === 'standIn' || name === 'held') return linkButton('Open', '#calls');
   if (name === 'break')
     return host.doing('Is back', () => call('DELETE', `/seats/${seat}/break`), `Seat ${seat} carries on.`);
-  const entry = open.findLast(({ kind }) => kind === (name === 'hand' ? 'hand' : 'proctor-message'));
-  return (name === 'hand' || name === 'message') && entry
-    ? answering(host, entry, '', name === 'hand' ? 'Lower' : 'Seen')
-    : nothing;
+  // Someone whose seat is not monitored is told to call, so their hand is answered under that state too.
+  const entry = open.findLast(({ kind }) => kind === (name === 'message' ? 'proctor-message' : 'hand'));
+  return entry ? answering(host, entry, '', entry.kind === 'hand' ? 'Lower' : 'Seen') : nothing;
 }
 
 function occupied(host: PanelHost, view: RoomView, shown: ShownSeat, occupant: SeatedCandidate): TemplateResult {

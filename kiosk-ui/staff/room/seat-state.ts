@@ -2,6 +2,7 @@ import { cameraStartSeconds } from '../../../protocol/exam.ts';
 import type { LogEntry, MapSeat, RoomView } from '../../../protocol/staff-day.ts';
 import type { IconName } from '../../components/icons.ts';
 import { causes, type Label } from '../../proctor/words.ts';
+import { dotted } from '../parts.ts';
 
 export interface SeatState extends Label {
   icon: IconName | null;
@@ -72,7 +73,7 @@ export function showSeat(seat: MapSeat, { log, nowMs, sitting }: RoomView): Show
   };
   const behind = kinds[name] && entry(kinds[name]);
   const explanations: Partial<Record<StateName, string>> = {
-    unmonitored: cause ? causes[cause] : '',
+    unmonitored: dotted(cause && causes[cause], entry('hand') && 'Hand raised'),
     offline: 'Switch it on, and check its cable',
     starting: occupant ? 'Behaviour is not flagged yet' : 'Checking in',
   };
