@@ -1,8 +1,10 @@
-import { type ChildProcess, fork } from 'node:child_process';
+import { type ChildProcess, type ForkOptions, fork } from 'node:child_process';
 import { join } from 'node:path';
 import { ROOT } from '../../provisioning/setup/paths.ts';
 
 type Message<Reply> = { reply: Reply } | { failure: string } | { progress: string };
+
+type Tuning = Pick<ForkOptions, 'execArgv' | 'env'>;
 
 /** The child died, hung, was closed or threw. */
 export class ChildFailure extends Error {
@@ -13,12 +15,14 @@ export class ChildFailure extends Error {
 export class Child<Request, Reply> {
   readonly #script: string;
   readonly #silenceSeconds: number;
+  readonly #tuning: Tuning;
   #process: ChildProcess | undefined;
 
   /** `script` lies in this folder and calls `serve`. A child that is silent for `silenceSeconds` has hung. */
-  constructor(script: string, silenceSeconds: number) {
+  constructor(script: string, silenceSeconds: number, tuning: Tuning = {}) {
     this.#script = join(ROOT, 'dist/hub/identity', script);
     this.#silenceSeconds = silenceSeconds;
+    this.#tuning = tuning;
   }
 
   get pid(): number | undefined {
@@ -29,7 +33,8 @@ export class Child<Request, Reply> {
     if (!this.#process?.connected) {
       this.#process = fork(this.#script, {
         serialization: 'advanced',
-        execArgv: [],
+        execArgv: this.#tuning.execArgv ?? [],
+        env: { ...this.#tuning.env, ...process.env },
         // In a group of its own it misses Ctrl-C, which is its parent's to handle.
         detached: true,
         stdio: ['ignore', 'ignore', 'inherit', 'ipc'],

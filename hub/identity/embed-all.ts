@@ -5,7 +5,7 @@ import type { OwnModel } from '../../vision/identity/recogniser.ts';
 import { EmbeddingService, type Rejection } from './embedding-service.ts';
 import { spread } from './spread.ts';
 
-/** A process takes 250 MB, and as long to start as it takes to read ten photos. */
+/** A process takes 200 MB, and as long to start as it takes to read ten photos. */
 const PROCESSES = { atMost: 8, itemsEach: 20 };
 
 export type Embed = (photo: Uint8Array) => Promise<ReadFace | Rejection>;

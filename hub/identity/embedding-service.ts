@@ -12,6 +12,11 @@ export const PHOTO_BYTES_AT_MOST = 100 * 2 ** 20;
 const QUEUE_AT_MOST = { photos: 600, bytes: 8 * PHOTO_BYTES_AT_MOST };
 /** The largest photo, or loading the models, on a machine that is swamped. */
 const HANG_SECONDS = 60;
+/** Saves some 60 MB, most of it holes that loading the models leaves and glibc would keep. */
+const LEAN = {
+  execArgv: ['--max-semi-space-size=2'],
+  env: { MALLOC_ARENA_MAX: '1', MALLOC_MMAP_THRESHOLD_: `${2 * 2 ** 20}`, MALLOC_TOP_PAD_: `${16 * 2 ** 20}` },
+};
 
 export function isFace(result: ReadFace | Rejection): result is ReadFace {
   return typeof result !== 'string';
@@ -19,7 +24,7 @@ export function isFace(result: ReadFace | Rejection): result is ReadFace {
 
 /** Embeds photos and seats' crops in turn, in a child process, so that no photo can block or crash the hub. */
 export class EmbeddingService {
-  readonly #child = new Child<EmbeddingRequest, EmbeddingReply>('embedding-worker.js', HANG_SECONDS);
+  readonly #child = new Child<EmbeddingRequest, EmbeddingReply>('embedding-worker.js', HANG_SECONDS, LEAN);
   readonly #model: OwnModel | undefined;
   readonly #waiting = { photos: 0, bytes: 0 };
   #last: Promise<unknown> = Promise.resolve();
