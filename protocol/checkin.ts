@@ -199,7 +199,8 @@ export const recheckAnswers = {
   'recheck-answer': {
     request: z.object({
       recheck: z.uuid(),
-      result: recheckResultSchema,
+      /** Null puts a random re-check off, unread, because the hub is behind. The seat makes another within a minute or so. */
+      result: recheckResultSchema.nullable(),
       proxyFlag: z.uuid().nullable(),
       /** In place of `usualRoundSeconds`, from a hub that has more seats than it could re-check so often. */
       roundSeconds: z.number().min(usualRoundSeconds).optional(),

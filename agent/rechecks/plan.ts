@@ -31,7 +31,8 @@ export interface Recheck {
 }
 
 export interface Answer {
-  readonly result: RecheckResult;
+  /** Null when the hub has put the check off. */
+  readonly result: RecheckResult | null;
   readonly proxyFlag: string | null;
   readonly roundSeconds?: number;
 }
@@ -74,6 +75,10 @@ export class RecheckPlan {
   hear({ result, proxyFlag, roundSeconds = usualRoundSeconds }: Answer): void {
     if (this.#due?.cause === 'random') this.#due.from += roundSeconds - this.#roundSeconds;
     this.#roundSeconds = roundSeconds;
+    if (result === null) {
+      if (this.#due?.cause === 'random') this.#due.from = this.#now + this.#about(usualRoundSeconds);
+      return;
+    }
     if (result === 'match') this.#followUps = 0;
     if (proxyFlag) this.#followUps = FOLLOW_UPS_AT_MOST;
     if (result === 'match' || this.#followUps >= FOLLOW_UPS_AT_MOST) return;
@@ -89,10 +94,14 @@ export class RecheckPlan {
     const crops = this.#since(from);
     if (crops.length < CROPS && t - from < (crops.length > 0 ? PATIENCE_SECONDS.some : PATIENCE_SECONDS.none))
       return [];
-    const wait = this.#roundSeconds * (1 + ROUND_SPREAD * (2 * this.#random() - 1));
+    const wait = this.#about(this.#roundSeconds);
     // Keeping out of good frames must not put a check off.
     this.#due = crops.length > 0 ? { cause: 'random', from: t + wait } : { cause, from: t };
     return [{ cause, flags: [], at: t, crops }];
+  }
+
+  #about(seconds: number): number {
+    return seconds * (1 + ROUND_SPREAD * (2 * this.#random() - 1));
   }
 
   #since(from: number): FaceCrop[] {

@@ -47,6 +47,10 @@ export class Examiner {
     this.#onFault = onFault;
   }
 
+  get isBehind(): boolean {
+    return this.#order.isBehind;
+  }
+
   /** So that the first candidate does not wait for the models. */
   warmUp(): void {
     this.inBackground('load the face model', this.faces.refresh().service.start());

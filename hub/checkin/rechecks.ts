@@ -10,6 +10,8 @@ import type { StoredRecheck } from './recheck-store.ts';
 import { showsProxy } from './rules.ts';
 
 const digestLength = 12;
+/** An older re-check has waited out an outage, and may be the only sight of that time. It is never put off. */
+const freshMs = 15_000;
 /** Flags wait through a first mismatch, for the seat's next look. */
 const forFlags = {
   match: 'same-person',
@@ -44,6 +46,16 @@ export class Rechecks {
     const [attempt, checkIn] = [sittings.attempt(submitted.attempt), checkIns.get(submitted.attempt)];
     if (!attempt || !sittings.wasAt(attempt, seat, atMs)) return;
     let recheck = rechecks.get(attempt.id, id);
+    if (!recheck && cause === 'random' && this.#examiner.isBehind && Date.now() - atMs < freshMs) {
+      // Queued, it would hold up all else in its seat's outbox. A later look at the face is as good.
+      void this.#exchange.ask(seat, 'recheck-answer', {
+        recheck: id,
+        result: null,
+        proxyFlag: null,
+        roundSeconds: this.#round(),
+      });
+      return;
+    }
     if (!recheck) {
       const found =
         checkIn && this.#isRechecked(attempt.id) ? await this.#examiner.recheck(checkIn, crops, cause) : null;
@@ -108,14 +120,18 @@ export class Rechecks {
     const seat = sittings.attempt(attempt)?.seat;
     if (!seat || this.#asking.has(id)) return;
     this.#asking.add(id);
-    const seated = database.prepare('SELECT count(*) FROM attempts WHERE finished_ms IS NULL').pluck().get();
-    const roundSeconds = recheckRoundSeconds(Number(seated));
+    const roundSeconds = this.#round();
     const answer = await this.#exchange.ask(seat, 'recheck-answer', { recheck: id, result, proxyFlag, roundSeconds });
     this.#asking.delete(id);
     if (!answer || !proxyFlag || !database.open) return;
     rechecks.settleClip(recheck);
     const flag = flags.fromSeat(seat, proxyFlag);
     if (flag && !answer.clipSent && !flag.plainClip) cases.loseClip(flag, 'the seat no longer had the clip');
+  }
+
+  #round(): number {
+    const seated = this.#records.database.prepare('SELECT count(*) FROM attempts WHERE finished_ms IS NULL');
+    return recheckRoundSeconds(Number(seated.pluck().get()));
   }
 
   #isRechecked(attempt: string): boolean {

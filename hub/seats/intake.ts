@@ -15,8 +15,9 @@ import { WaitingRoom } from './waiting-room.ts';
 export const maxFlagsPerAttempt = 1000;
 /** Hours of video. It keeps one seat from filling the disk that all share. */
 const maxClipBytesPerAttempt = 1024 ** 3;
-/** Of each kind, in memory until it is stored. More than the hub can store before the seats send again. */
-const maxWaitingBytes = { clip: 16 * 1024 ** 2, submission: 10 * 1024 ** 2 };
+/** Of each kind, in memory until it is stored. A proctor waits for a flag's re-check, so nothing else takes its place. */
+const maxWaitingBytes = { clip: 16 * 1024 ** 2, submission: 4 * 1024 ** 2, "flag's re-check": 8 * 1024 ** 2 };
+const forFlagSchema = z.object({ cause: z.literal('flag') });
 const deliverySchema = z.object({ delivery: z.uuid() });
 
 export interface IntakeOptions {
@@ -38,6 +39,7 @@ export class Intake {
   readonly #waiting = {
     clip: new WaitingRoom(maxWaitingBytes.clip),
     submission: new WaitingRoom(maxWaitingBytes.submission),
+    "flag's re-check": new WaitingRoom(maxWaitingBytes["flag's re-check"]),
   };
   /** Those of this turn of the event loop. They share one commit. */
   readonly #flags: { seat: string; message: SeatMessage<'flag'> }[] = [];
@@ -94,9 +96,10 @@ export class Intake {
           this.#queue(seat, channel, header.delivery, body, () => this.#storeClip(seat, header, body));
         });
       case 'submission':
-        return read(seatMessageSchemas.submission, (header, body) =>
-          this.#queue(seat, channel, header.delivery, body, () => this.#submit(seat, header, body)),
-        );
+        return read(seatMessageSchemas.submission, (header, body) => {
+          const kind = forFlagSchema.safeParse(header.content).success ? "flag's re-check" : channel;
+          this.#queue(seat, kind, header.delivery, body, () => this.#submit(seat, header, body));
+        });
     }
   }
 
@@ -149,18 +152,18 @@ export class Intake {
 
   #queue(
     seat: string,
-    channel: 'clip' | 'submission',
+    kind: keyof typeof maxWaitingBytes,
     delivery: string,
     body: Buffer,
     store: () => Promise<Refusal | null>,
   ): void {
     // It may be about a flag that came just before it.
     this.#commitFlags();
-    this.#waiting[channel].admit(seat, maxHeaderBytes + body.length, async () => {
+    this.#waiting[kind].admit(seat, maxHeaderBytes + body.length, async () => {
       try {
         this.#options.sendReceipt(seat, { delivery, refused: await store() });
       } catch (error) {
-        if (!this.#isClosing) this.#options.onFault(`store a ${channel} from seat ${seat}`, error);
+        if (!this.#isClosing) this.#options.onFault(`store a ${kind} from seat ${seat}`, error);
       }
     });
   }

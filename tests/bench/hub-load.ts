@@ -25,7 +25,7 @@ const { values: options } = parseArgs({
   options: {
     seats: { type: 'string', default: '100,250,500,1000' },
     brokers: { type: 'string', default: 'hub,mosquitto' },
-    trials: { type: 'string', default: 'check-ins,steady,reconnect,storm,crash' },
+    trials: { type: 'string', default: 'steady,reconnect,crash,storm,check-ins' },
     seconds: { type: 'string', default: '60' },
     unchecked: { type: 'boolean' },
     recording: { type: 'string' },
@@ -36,9 +36,15 @@ const ms = 1000 * Number(options.seconds);
 const scratches = [tmpdir(), '/dev/shm'].map((place) => mkdtempSync(join(place, 'invigil-load-')));
 const kB = (all: Uint8Array[]) => (all.reduce((sum, { length }) => sum + length, 0) / all.length / 1000).toFixed(1);
 
-async function measure(broker: string, seats: number, recording: Recording) {
-  const [folder, seatsFolder] = scratches.map((scratch) => mkdtempSync(join(scratch, 'run-')));
+/** Check-ins get a centre of their own, since they begin with empty seats and leave re-checks to catch up on. */
+function runsOf(broker: string): string[][] {
   const trials = options.trials.split(',').filter((name) => broker === 'hub' || !HUB_ONLY.includes(name));
+  const runs = [trials.filter((name) => name !== 'check-ins'), trials.filter((name) => name === 'check-ins')];
+  return runs.filter(({ length }) => length > 0);
+}
+
+async function measure(broker: string, seats: number, trials: string[], recording: Recording) {
+  const [folder, seatsFolder] = scratches.map((scratch) => mkdtempSync(join(scratch, 'run-')));
   const arrivals = trials.includes('check-ins') ? Math.round(ARRIVING_SHARE * seats) : 0;
   const flagMs = 1000 * (Number(recording.flag.end) - recording.flag.start);
   const pinning = ['taskset', '-c', '0'];
@@ -72,7 +78,8 @@ try {
   );
   execFileSync('taskset', ['-a', '-p', '-c', '1', `${process.pid}`]);
   for (const broker of options.brokers.split(','))
-    for (const seats of options.seats.split(',')) await measure(broker, Number(seats), recording);
+    for (const seats of options.seats.split(','))
+      for (const trials of runsOf(broker)) await measure(broker, Number(seats), trials, recording);
 } finally {
   for (const folder of scratches) rmSync(folder, { recursive: true });
 }

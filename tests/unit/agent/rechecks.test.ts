@@ -37,6 +37,19 @@ describe('the plan', () => {
     expect(checks.filter(({ cause }) => cause === 'return').map(({ at }) => at)).toEqual([2, 1005]);
   });
 
+  it('makes another random check within 70 s of one that the hub put off', () => {
+    const answer = ({ cause }: Recheck) => ({
+      ...MATCH,
+      roundSeconds: 250,
+      result: cause === 'random' ? null : MATCH.result,
+    });
+    const times = play(900, () => ({}), answer)
+      .slice(1)
+      .map(({ at }) => at);
+    expect(times.length).toBeGreaterThan(8);
+    expect(times.slice(1).filter((at, index) => at - times[index] < 40 || at - times[index] > 72)).toEqual([]);
+  });
+
   it('checks at once, and then about once a minute at no fixed interval', () => {
     const times = play(3600, () => ({})).map(({ at }) => at);
     expect(times[0]).toBe(2);
