@@ -9,6 +9,8 @@ import { type Subject, subjectOf } from './log-store.ts';
 import { announce, type DayParts, openIn, underWayIn } from './parts.ts';
 import { hasBegun, minutesOf } from './timing.ts';
 
+const unseenAtSeats: readonly AuditEvent[] = ['incident-noted', 'no-show-marked'];
+
 /** Raised hands and proctors' messages that nobody has answered, oldest first, each with its candidate's present seat. */
 export function openRequests({ log, sittings }: DayParts['records']): LogEntry[] {
   return [...log.open('hand'), ...log.open('proctor-message')]
@@ -27,6 +29,7 @@ export function openRoomDesk(parts: DayParts): RoomDesk {
       work();
       audit.record(actor, event, { subject: attempt ?? sitting, candidate, note });
     });
+    if (unseenAtSeats.includes(event)) return;
     for (const each of underWayIn(records, sitting))
       if (candidate ? each.candidate === candidate : !seat) announce(parts, each);
   }

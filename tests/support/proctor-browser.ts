@@ -5,6 +5,7 @@ import type { Browser, Locator } from 'playwright-core';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import { launchChromium } from './browser.ts';
 import { buildProctorPage } from './proctor-build.ts';
+import { PATIENCE_MS } from './running-command.ts';
 import { SCREEN } from './screenshot.ts';
 
 // Importing this builds the page and starts Chromium for the importing file's tests.
@@ -23,6 +24,7 @@ afterAll(async () => {
 
 export async function visit(address: string) {
   const page = await browser.newPage({ ignoreHTTPSErrors: true, viewport: SCREEN });
+  page.setDefaultTimeout(PATIENCE_MS);
   onTestFinished(() => page.close());
   const faults: string[] = [];
   const requests: string[] = [];
