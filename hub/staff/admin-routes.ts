@@ -42,8 +42,9 @@ export const adminRoutes: StaffRoute[] = [
     const { upheldDays, captureDays, recordDays } = retention;
     const note = `Upheld cases: ${upheldDays} days; captures: ${captureDays}; records: ${recordDays}`;
     atomically(() => {
+      const movesCases = upheldDays !== settings.retention.upheldDays;
       settings.set('retention', retention);
-      cases.reschedule();
+      if (movesCases) cases.reschedule();
       audit.record(actor, 'retention-changed', { note });
     });
   }),

@@ -151,6 +151,8 @@ try {
     const [store, copy] = [await storeOf(name), join(scratch, name)];
     if (options['fill-only']) continue;
     cpSync(store, copy, { recursive: true });
+    // Or the hub's first checkpoint would wait for the whole copy to reach the disk.
+    writeFileSync(join(copy, databaseFile), '', { flag: 'a', flush: true });
     columns.push(await measure(copy, sizes[name], readFileSync(`${store}.key`, 'utf8')));
   }
   const cell = (ms = Number.NaN): string => (Number.isNaN(ms) ? '' : ms.toFixed(0)).padStart(8);

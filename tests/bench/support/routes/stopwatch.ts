@@ -46,7 +46,9 @@ export class Stopwatch {
       times.push(typeof own === 'number' ? own : performance.now() - began);
     }
     await sleep(watchMs);
-    this.timings.set(name, { ms: median(times), blockMs: await this.ask('longestBlockMs') });
+    const timing = { ms: median(times), blockMs: await this.ask('longestBlockMs') };
+    this.timings.set(name, timing);
+    console.error(`${name}: ${timing.ms.toFixed(0)} ms, block ${timing.blockMs.toFixed(0)}`);
   }
 
   async stop(): Promise<void> {
