@@ -19,7 +19,7 @@ export type Subject = (t: number, cue: LivenessCue) => Picture;
 export function bearingReader(models: FaceModels) {
   const finder = new FaceFinder(models, false);
   return async (picture: Picture, t: number) => {
-    const { face } = await finder.find({ kind: 'raw', t, ...picture }, new Thumbnail(picture), false);
+    const { face } = await finder.find({ kind: 'raw', t, ...picture }, new Thumbnail(picture));
     return face && bearingOf(face);
   };
 }
