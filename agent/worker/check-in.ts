@@ -43,7 +43,7 @@ export async function checkIn(input: Input, currentTask: () => Task, send: SendR
       return cards.see(frame);
     }
     finder ??= loadFinder();
-    const { face, others } = await (await finder).find(frame, new Thumbnail(frame), false);
+    const { face, others } = await (await finder).find(frame, new Thumbnail(frame));
     if (task.type === 'find-face') {
       return { type: 'face-sight', ...(await seatingGuide(frame, { face, others, fault: null })) };
     }
