@@ -3,6 +3,7 @@ import { readSeatClock } from '../../protocol/clock.ts';
 import { UserError } from '../../protocol/user-error.ts';
 import type { RawFrame } from '../../vision/frame.ts';
 import type { FrameSource } from './frames.ts';
+import type { Lent } from './pixel-pool.ts';
 
 /** Once a frame is this many intervals old, a newer one must be on its way. */
 const STALE_INTERVALS = 1.5;
@@ -48,7 +49,7 @@ class LiveSource implements FrameSource {
   readonly #closing = new AbortController();
   /** The live clock's reading at the input's time zero. */
   #origin = Number.POSITIVE_INFINITY;
-  #newest: { readonly frame: RawFrame; readonly due: number } | null = null;
+  #newest: { readonly frame: RawFrame & Lent; readonly due: number } | null = null;
   #pumping?: Promise<void>;
   #ended = false;
   #failure: unknown;
@@ -105,6 +106,8 @@ class LiveSource implements FrameSource {
         const due = this.#origin + frame.t;
         // Even an overdue frame yields to the event loop, or an input that never waits would starve the reader.
         await sleep(Math.max(0, due - liveClock()) * 1000, undefined, { signal: this.#closing.signal });
+        // Nobody has seen the frame that this one replaces.
+        this.#newest?.frame.giveBack?.();
         this.#newest = { frame, due };
         this.#wake?.();
       }

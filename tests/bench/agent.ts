@@ -19,7 +19,7 @@ const [seconds = '60', ...chosen] = process.argv.slice(2);
 const SAMPLE_MS = 25;
 /** The code is still being compiled until then, which counts towards memory and not towards CPU or traffic. */
 const WARM_UP_SECONDS = 15;
-const TRAFFIC_WINDOW_MS = 3000;
+const TRAFFIC_WINDOW_MS = 1000;
 
 /** A card of nobody on the roster, so that the reader never rests. */
 async function cardVideo() {
@@ -77,19 +77,17 @@ async function measure(seat: BenchSeat, warmUpSeconds: number) {
   const line = () => accepted.findLast(({ localPort }) => localPort === seat.hub().ports.seats);
   const reading = () => ({ at: performance.now(), bytes: line().bytesRead + line().bytesWritten });
   const windows = [];
-  let hadClip = false;
   for (const end = Date.now() + warmUpSeconds * 1000; Date.now() < end; await sleep(SAMPLE_MS)) {
     memory.sample(seat.agent.pid);
   }
   const [cpuBefore, first] = [cpuByRole(familyOf(seat.agent.pid)), reading()];
   const droppedBefore = statusOf(seat).dropped;
-  for (let opened = first, encodedAt = 0; performance.now() < first.at + seconds * 1000; await sleep(SAMPLE_MS)) {
-    if (memory.sample(seat.agent.pid).some(({ role }) => role === 'encoder')) encodedAt = performance.now();
-    hadClip ||= performance.now() - encodedAt < 1000;
+  for (let opened = first; performance.now() < first.at + seconds * 1000; await sleep(SAMPLE_MS)) {
+    memory.sample(seat.agent.pid);
     if (performance.now() < opened.at + TRAFFIC_WINDOW_MS) continue;
     const closed = reading();
-    if (!hadClip) windows.push((8 * (closed.bytes - opened.bytes)) / (closed.at - opened.at));
-    [opened, hadClip] = [closed, false];
+    windows.push((8 * (closed.bytes - opened.bytes)) / (closed.at - opened.at));
+    opened = closed;
   }
   const [cpuAfter, last] = [cpuByRole(familyOf(seat.agent.pid)), reading()];
   const dropped = statusOf(seat).dropped - droppedBefore;
@@ -99,8 +97,8 @@ async function measure(seat: BenchSeat, warmUpSeconds: number) {
     memory: { median: median(memory.totals), peak: memory.peak.rss, pss: memory.peak.pss, ...memory.peak.parts },
     cpu: { total: totalOf(cpu, ([, ms]) => ms), ...Object.fromEntries(cpu), dropped },
     traffic: {
-      steady: totalOf(windows, Number) / windows.length,
-      'with clips': (8 * (last.bytes - first.bytes)) / (last.at - first.at),
+      steady: median(windows),
+      'with clips and re-checks': (8 * (last.bytes - first.bytes)) / (last.at - first.at),
       flags: flagsOf(seat),
     },
   };
@@ -124,5 +122,5 @@ console.log('Resident MB of all processes; PSS and each part at the peak. Shared
 console.table(tables.memory);
 console.log('CPU ms a frame.');
 console.table(tables.cpu);
-console.log('kbit/s on the TLS socket, both ways. Steady is over the seconds in which no clip was sent.');
+console.log('kbit/s on the TLS socket, both ways. Steady is the median second.');
 console.table(tables.traffic);
