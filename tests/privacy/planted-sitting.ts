@@ -41,7 +41,8 @@ const switchHidingOff = preload(`
       const { live } = await hide.call(this, frame, ...rest);
       if (frame.rgb.length === 0) return { live, recorded: live };
       const raw = { width: frame.width, height: frame.height, channels: 3 };
-      const shown = { ...live, jpeg: await sharp(frame.rgb, { raw }).resize(live.width, live.height).jpeg().toBuffer() };
+      const picture = () => sharp(frame.rgb, { raw }).resize(live.width, live.height);
+      const shown = { ...live, jpeg: await picture().jpeg().toBuffer(), rgba: await picture().ensureAlpha().raw().toBuffer() };
       return { live: shown, recorded: shown };
     };
   }`);
