@@ -3,15 +3,16 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Hub } from '../../hub/api.ts';
 import type { CaseList } from '../../protocol/staff.ts';
 import { parts } from '../../rehearsal/parts.ts';
-import { descendantsOf, eventually, startProgram, survivorsOf } from '../support/running-command.ts';
+import { descendantsOf, startProgram, survivorsOf } from '../support/running-command.ts';
 import { staffClient } from '../support/staff-client.ts';
+import { until } from '../support/waiting.ts';
 
 const now = () => performance.now() / 1000;
 const report = (what: string, seconds: number) => console.log(`${what}: ${seconds.toFixed(1)} s`);
 
 const begun = now();
 const demo = startProgram('npm', ['start', '--', ...process.argv.slice(2)]);
-const logged = (line: RegExp) => eventually(() => line.test(demo.output.stderr)).then(now);
+const logged = (line: RegExp) => until(() => line.test(demo.output.stderr)).then(now);
 
 try {
   const honest = await demo.printed(/(\S+) +honest:/);
@@ -25,7 +26,7 @@ try {
     const stepsOut = (await logged(/swapped: State: monitoring/)) + parts['steps-out'].episodes[0].start;
     const staff = staffClient({ urls: { staff: await demo.printed(/passphrase \S+\s+(http\S+)/) } } as Hub);
     await staff.ok('POST', '/session', { name: 'officer', passphrase: await demo.printed(/passphrase (\S+)/) });
-    await eventually(async () => {
+    await until(async () => {
       await sleep(500);
       const { cases }: CaseList = await staff.json('GET', '/cases');
       return cases.some(({ reported, plainClip }) => reported.kind === 'proxy' && plainClip);

@@ -2,9 +2,9 @@
 import { loadavg } from 'node:os';
 import { visitKiosk } from '../../cli/demo/kiosk-visitor.ts';
 import { launchChromium } from '../support/browser.ts';
-import { eventually } from '../support/running-command.ts';
 import { heading, openKiosk, press } from '../support/running-kiosk.ts';
 import { specimen, startSeatAndHub } from '../support/running-seat.ts';
+import { until } from '../support/waiting.ts';
 
 const LOOK = 2;
 const settings = { input: { kind: 'rehearsal', part: 'honest', look: LOOK, card: specimen } } as const;
@@ -21,7 +21,7 @@ try {
   await seat.openCheckIn(LOOK);
   const spare = await (await seat.startBox('A2', settings)).kioskLink();
   const { page } = await openKiosk(browser, spare);
-  await eventually(() => seat.agent.output.stderr.includes('open for check-in'));
+  await until(() => seat.agent.output.stderr.includes('open for check-in'));
 
   let [lap, last] = [stopwatch(), ''];
   await visitKiosk(await seat.agent.kioskLink(), (view) => {
@@ -31,12 +31,12 @@ try {
   });
 
   const rechecks = () => seat.hub().records.database.prepare('SELECT count(*) FROM rechecks').pluck().get() as number;
-  const before = await eventually(rechecks);
+  const before = await until(rechecks);
   lap = stopwatch();
   seat.hub().moveSeat('A1', 'A2');
   await press(page, 'Start calibration');
   lap('move: monitored, and calibration started');
-  await eventually(() => rechecks() > before);
+  await until(() => rechecks() > before);
   lap('move: face re-checked');
   await press(page, 'Continue');
   await heading(page, 'You are ready');

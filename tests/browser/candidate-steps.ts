@@ -1,7 +1,7 @@
 import type { Frame, Page } from 'playwright-core';
 import { byKeyboard } from '../support/keyboard.ts';
-import { eventually } from '../support/running-command.ts';
 import { heading, press } from '../support/running-kiosk.ts';
+import { until } from '../support/waiting.ts';
 
 /** A swamped machine can cost a drawn candidate their first try, as it could a real one. */
 export async function faceCheck(page: Page, button = 'Start face check') {
@@ -24,7 +24,7 @@ export async function skipCalibration(kiosk: Page) {
 }
 
 export async function barOf(exam: Page): Promise<Frame> {
-  const bar = await eventually(() => exam.frames().find((frame) => frame.url().includes('/bar.html#')));
+  const bar = await until(() => exam.frames().find((frame) => frame.url().includes('/bar.html#')));
   await bar.getByRole('region').waitFor();
   return bar;
 }

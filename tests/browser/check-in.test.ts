@@ -3,11 +3,11 @@ import { afterAll, beforeAll, describe, expect, it, type TestContext, vi } from 
 import { liveClock } from '../../agent/capture/live.ts';
 import type { AgentConfigFile } from '../../agent/config.ts';
 import { launchChromium } from '../support/browser.ts';
-import { eventually } from '../support/running-command.ts';
 import { heading, openKiosk, pictureWidth, press } from '../support/running-kiosk.ts';
 import { specimen, startSeatAndHub } from '../support/running-seat.ts';
 import { ScriptedCamera } from '../support/scripted-camera.ts';
 import { sampleFlag } from '../support/test-centre.ts';
+import { until } from '../support/waiting.ts';
 import { faceCheck, skipCalibration } from './candidate-steps.ts';
 import { plainTraces } from './plain-traces.ts';
 
@@ -39,7 +39,7 @@ async function arrive(context: TestContext, changes: Drawn) {
     expect(complaints).toEqual([]);
   });
   await heading(page, 'Before you check in');
-  return { ...seat, page, waiting: () => eventually(() => seat.hub().waitingCheckIns()[0]) };
+  return { ...seat, page, waiting: () => until(() => seat.hub().waitingCheckIns()[0]) };
 }
 
 /** As a USB scanner does: into whatever has the focus, and then Enter. */
@@ -98,13 +98,13 @@ describe('check-in', { timeout: 400_000 }, () => {
       reference: { role: 'on-file' },
       shown: { role: 'check-in' },
     });
-    await eventually(() => ScriptedCamera.running.size === 0);
+    await until(() => ScriptedCamera.running.size === 0);
     hub().admitCheckIn(held.id);
 
     await heading(page, 'Get comfortable');
     await seat.shown('calibrating');
     // Their exam has not begun, and their identity is re-checked all the same.
-    await eventually(() => hub().records.rechecks.ofAttempt(held.id).length > 0);
+    await until(() => hub().records.rechecks.ofAttempt(held.id).length > 0);
     await press(page, 'More');
     await press(page, 'Withdraw from the face checks');
     await press(page, 'Withdraw my consent');
@@ -121,7 +121,7 @@ describe('check-in', { timeout: 400_000 }, () => {
     await press(page, 'Ask an invigilator');
     expect(await seat.waiting()).toMatchObject({ hold: 'asked', person: null });
     await press(page, 'Start over');
-    await eventually(() => hub().waitingCheckIns().length === 0);
+    await until(() => hub().waitingCheckIns().length === 0);
 
     await press(page, 'I wear a face covering');
     const covered = await seat.waiting();
@@ -154,7 +154,7 @@ describe('check-in', { timeout: 400_000 }, () => {
       await press(page, 'Admit');
       if (typed !== code) await page.getByText('not this sitting’s code').waitFor();
     }
-    await eventually(() => seat.agent.output.stderr.includes('State: calibrating'));
+    await until(() => seat.agent.output.stderr.includes('State: calibrating'));
     await skipCalibration(page);
     // It opens in another window.
     await page.context().route(SITE.url, (route) => route.fulfill({ body: 'The quiz' }));
@@ -163,12 +163,12 @@ describe('check-in', { timeout: 400_000 }, () => {
     const [camera] = ScriptedCamera.running;
     camera.flags.push(sampleFlag({ start: liveClock() }));
     // Stopping ends the flag and makes its clips.
-    await eventually(() => camera.flags.length === 0);
+    await until(() => camera.flags.length === 0);
     await seat.agent.ctrlC();
     expect(plainTraces(seat.agent, code, code.replaceAll('-', ''))).toEqual([]);
 
     const again = await seat.startBox('A1', drawn({}));
-    await eventually(() => again.output.stderr.includes('State: monitoring'));
+    await until(() => again.output.stderr.includes('State: monitoring'));
     await seat.restartHub();
     const glance = await seat.flag(
       ({ reported, clip, plainClip }) => reported.kind === 'gaze-off-screen' && clip && plainClip,

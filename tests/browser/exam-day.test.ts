@@ -13,12 +13,13 @@ import { DEFAULT_SCREEN } from '../../vision/gaze/screen.ts';
 import { layCable } from '../faults/cable.ts';
 import { launchChromium } from '../support/browser.ts';
 import { byKeyboard } from '../support/keyboard.ts';
-import { descendantsOf, eventually, PATIENCE_MS, startInvigil } from '../support/running-command.ts';
+import { descendantsOf, startInvigil } from '../support/running-command.ts';
 import { heading, press } from '../support/running-kiosk.ts';
 import { specimen } from '../support/running-seat.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { launchSeatBrowser } from '../support/seat-browser.ts';
 import { openConsole } from '../support/staff-browser.ts';
+import { PATIENCE_MS, until } from '../support/waiting.ts';
 import { barOf, faceCheck, skipCalibration } from './candidate-steps.ts';
 import { plainTraces } from './plain-traces.ts';
 
@@ -50,7 +51,7 @@ async function switchOn(hub: Hub, seat: string, part: string) {
 
 /** Its width and length, once it has played a little. */
 const played = (video: Locator) =>
-  eventually(() =>
+  until(() =>
     video.evaluate(
       ({ currentTime, duration, videoWidth }: HTMLVideoElement) => currentTime > 0 && { duration, videoWidth },
     ),
@@ -93,7 +94,7 @@ it('plays an exam day across the console, the kiosk and the proctor’s desk', {
   await staff.fill({}, 'Import');
   await staff.press('Done');
 
-  await eventually(() => hub.seats.isConnected('A1') && hub.seats.isConnected('A2'));
+  await until(() => hub.seats.isConnected('A1') && hub.seats.isConnected('A2'));
   await tab('Readiness');
   await staff.press('Check all seats');
   for (const seat of ['A1', 'A2']) {
@@ -187,7 +188,7 @@ it('plays an exam day across the console, the kiosk and the proctor’s desk', {
   const returns = hub.records.database.prepare("SELECT count(*) FROM rechecks WHERE cause = 'return'").pluck();
   const returnsBefore = Number(returns.get());
   await staff.press('End the break');
-  await eventually(() => Number(returns.get()) > returnsBefore);
+  await until(() => Number(returns.get()) > returnsBefore);
   await tileSays('Monitoring');
 
   // The seat loses its network, flags another glance that it cannot send, and the candidate is moved.
@@ -198,7 +199,7 @@ it('plays an exam day across the console, the kiosk and the proctor’s desk', {
   const outbox = new Outbox(join(first.folder, 'outbox.sqlite'));
   onTestFinished(() => outbox.close());
   const atHub = (id: string) => hub.records.flags.fromSeat('A1', id);
-  const stranded = await eventually(() =>
+  const stranded = await until(() =>
     outbox
       .list()
       .flatMap(({ id, channel }) => (channel === 'flag' && outbox.payloadOf(id)) || [])
@@ -212,11 +213,11 @@ it('plays an exam day across the console, the kiosk and the proctor’s desk', {
   expect(hub.attempts()).toMatchObject([{ id: attempt.id, pseudonym: attempt.pseudonym, seat: 'A2' }]);
 
   first.cable.leadTo(hub.ports.seats);
-  await eventually(() => atHub(stranded.id)?.plainClip);
+  await until(() => atHub(stranded.id)?.plainClip);
   expect(atHub(stranded.id)).toMatchObject({ attempt: attempt.id, clip: { mode: 'avatar' } });
   await glances.filter({ hasText: alias }).waitFor();
   await heading(firstKiosk, 'Please go to seat A2');
-  await eventually(() => !first.isCapturing() && firstBrowser.context.pages().length === 1);
+  await until(() => !first.isCapturing() && firstBrowser.context.pages().length === 1);
 
   // They finish. Capture stops, and neither seat has kept anything of them.
   await press(moved.exam, 'Submit answers');
@@ -226,7 +227,7 @@ it('plays an exam day across the console, the kiosk and the proctor’s desk', {
   await press(lastBar, 'I have submitted');
   await heading(moved.kiosk, 'You have finished');
   await tileSays('Finished');
-  await eventually(() => !spare.isCapturing());
+  await until(() => !spare.isCapturing());
   expect([...plainTraces(first, quizPassword), ...plainTraces(spare, quizPassword)]).toEqual([]);
   await answer('End the sitting', {}, 'End the sitting');
 

@@ -7,7 +7,6 @@ import { assignmentOf } from '../../hub/checkin/assignment.ts';
 import { type ExamSite, serveExamSite } from '../../rehearsal/exam-site.ts';
 import { expectAccessible } from '../support/axe.ts';
 import { launchChromium } from '../support/browser.ts';
-import { eventually } from '../support/running-command.ts';
 import { heading, openKiosk, press } from '../support/running-kiosk.ts';
 import { startSeatAndHub } from '../support/running-seat.ts';
 import { scratchFolder } from '../support/scratch.ts';
@@ -15,6 +14,7 @@ import { screenshot } from '../support/screenshot.ts';
 import { ScriptedCamera } from '../support/scripted-camera.ts';
 import { launchSeatBrowser } from '../support/seat-browser.ts';
 import { sampleFlag } from '../support/test-centre.ts';
+import { until } from '../support/waiting.ts';
 import { barOf, skipCalibration } from './candidate-steps.ts';
 
 vi.mock('../../agent/supervisor.ts', async (real) => ({
@@ -98,18 +98,18 @@ it('keeps the bar on a site that forbids framing, through a break, faults and a 
   await screenshot(exam, 'exam-messages');
   await exam.keyboard.press('Escape');
   await bar.getByRole('button', { name: 'Raise hand' }).click();
-  await eventually(() => assignmentOf(hub().records, attempt).exam?.handRaised);
+  await until(() => assignmentOf(hub().records, attempt).exam?.handRaised);
   hub().lowerHand('A1');
   await bar.getByRole('button', { name: 'Raise hand' }).waitFor();
 
   const isCovered = () => exam.evaluate(() => document.elementFromPoint(600, 400)?.localName === 'invigil-bar');
   hub().startBreak('A1');
   await heading(bar, 'You are on a break');
-  await eventually(isCovered);
+  await until(isCovered);
   await screenshot(exam, 'exam-break');
   expect([...ScriptedCamera.running]).toMatchObject([{ task: { type: 'pause' } }]);
   hub().endBreak('A1');
-  await eventually(async () => !(await isCovered()));
+  await until(async () => !(await isCovered()));
 
   // The agent restarts, with a new port and token.
   await seat.agent.ctrlC();
@@ -141,7 +141,7 @@ it('keeps the bar on a site that forbids framing, through a break, faults and a 
   await screenshot(exam, 'exam-finish');
   await press(bar, 'I have submitted');
   await heading(kiosk, 'You have finished');
-  await eventually(async () => hub().attempts().length === 0 && (await browser.context.cookies()).length === 0);
+  await until(async () => hub().attempts().length === 0 && (await browser.context.cookies()).length === 0);
   expect([ScriptedCamera.running.size, browser.context.pages().length]).toEqual([0, 1]);
 
   // The next candidate goes round the kiosk's button, which starts their flags all the same.
@@ -157,7 +157,7 @@ it('keeps the bar on a site that forbids framing, through a break, faults and a 
   await site.close();
   await exam.reload().catch(() => {});
   await kiosk.getByText('could not be reached').waitFor();
-  await eventually(async () => (await browser.shown()) === kiosk.url());
+  await until(async () => (await browser.shown()) === kiosk.url());
   site = await serveExamSite(Number(new URL(site.url).port));
   await press(kiosk, 'Return to the exam');
   await exam.getByLabel('Password').waitFor();
@@ -202,7 +202,7 @@ it('opens the exam in another window without the extension, moves seat, and fini
   await press(kiosk, 'Fermer');
   await heading(kiosk, 'not in use');
   await seat.restartHub();
-  await eventually(
+  await until(
     () =>
       !hub()
         .attempts()

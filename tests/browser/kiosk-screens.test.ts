@@ -4,11 +4,11 @@ import { serveKiosk } from '../../agent/kiosk/server.ts';
 import type { ExamView, PageView } from '../../protocol/kiosk.ts';
 import { expectAccessible } from '../support/axe.ts';
 import { launchChromium } from '../support/browser.ts';
-import { eventually } from '../support/running-command.ts';
 import { openKiosk } from '../support/running-kiosk.ts';
 import { SCREEN, screenshot } from '../support/screenshot.ts';
 import { picturesOf } from '../support/scripted-camera.ts';
 import { avatarFrame } from '../support/test-centre.ts';
+import { until } from '../support/waiting.ts';
 
 const title = 'Statistics 101';
 const plainPicture = (await picturesOf(2)).plainJpeg.toString('base64');
@@ -89,7 +89,7 @@ it('fits each screen on a small display in both languages, and passes axe', { ti
     const headings = [];
     for (const language of ['fr', 'en']) {
       view = { exam: null, vacated: false, hasExtension: false, ...screen, language } as PageView;
-      await eventually(async () => {
+      await until(async () => {
         show();
         return (await page.locator('html').getAttribute('lang')) === language;
       });

@@ -2,9 +2,9 @@ import { describe, expect, it } from 'vitest';
 import { openSide, picture, type Relay } from '../integration/feed/sides.ts';
 import { byKeyboard } from '../support/keyboard.ts';
 import { pagesDirectory, shows, visit } from '../support/proctor-browser.ts';
-import { soon } from '../support/proctor-desk.ts';
 import { openRelay } from '../support/relay.ts';
 import { clipOf, openCentre, sampleFlag, sampleMp4 } from '../support/test-centre.ts';
+import { eventually } from '../support/waiting.ts';
 
 type Centre = Awaited<ReturnType<typeof openSide>>;
 type Visit = Awaited<ReturnType<typeof visit>>;
@@ -37,13 +37,13 @@ describe.each(["the hub's broker", 'Mosquitto'])('the page on %s', (broker) => {
     const flag = centre.raise();
     centre.addClip(flag, sampleMp4());
     const [one, two] = await Promise.all([sitDown(centre, relay), sitDown(centre, relay)]);
-    await soon(async () => {
+    await eventually(async () => {
       centre.side.frame(centre.sitting.id, 'granite-channel', picture());
       expect(await one.page.getByRole('img', { name: 'Live view' }).count()).toBe(1);
     });
     await one.queue.click();
     const video = one.review.getByLabel('Hidden clip');
-    await soon(async () => expect(await video.evaluate((clip) => clip.currentTime)).toBeGreaterThan(0));
+    await eventually(async () => expect(await video.evaluate((clip) => clip.currentTime)).toBeGreaterThan(0));
 
     await shows(two.queue, 'With another proctor');
     await two.queue.click();
@@ -81,11 +81,11 @@ describe.each(["the hub's broker", 'Mosquitto'])('the page on %s', (broker) => {
     await page.goto(address);
     await shows(page.getByRole('list', { name: 'Reviewed' }), 'Confirmed');
     const unsent = () => page.evaluate('localStorage.length');
-    await soon(async () => expect(await unsent()).toBe(0));
+    await eventually(async () => expect(await unsent()).toBe(0));
 
     // As if the reply had been lost.
     await page.evaluate(`void Object.assign(localStorage, ${stored})`);
-    await soon(async () => expect(await unsent()).toBe(0));
+    await eventually(async () => expect(await unsent()).toBe(0));
     expect(centre.verdicts.map((verdict) => verdict.flag)).toEqual([flag]);
   });
 });

@@ -4,7 +4,8 @@ import { expectAccessible } from '../support/axe.ts';
 import { byKeyboard } from '../support/keyboard.ts';
 import { pagesDirectory, shows, visit } from '../support/proctor-browser.ts';
 import { screenshot } from '../support/screenshot.ts';
-import { clipOf, eventually, openCentre, sampleFlag, sampleMp4, watchFeed } from '../support/test-centre.ts';
+import { clipOf, openCentre, sampleFlag, sampleMp4, watchFeed } from '../support/test-centre.ts';
+import { eventually } from '../support/waiting.ts';
 
 it('follows a flag from its raising to a verdict that a second proctor sees', async () => {
   const centre = await openCentre({ pagesDirectory }, { title: '<b>Law</b> & order' });

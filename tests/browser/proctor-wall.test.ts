@@ -5,9 +5,9 @@ import { openSide } from '../integration/feed/sides.ts';
 import { expectAccessible } from '../support/axe.ts';
 import { pseudonyms } from '../support/feed-side.ts';
 import { pagesDirectory, shows, visit } from '../support/proctor-browser.ts';
-import { soon } from '../support/proctor-desk.ts';
 import { screenshot } from '../support/screenshot.ts';
 import { sampleMp4 } from '../support/test-centre.ts';
+import { eventually } from '../support/waiting.ts';
 
 async function sitDown(count: number) {
   const centre = await openSide(undefined, {}, pagesDirectory);
@@ -26,7 +26,7 @@ async function sitDown(count: number) {
 it('brings the flagged and the unmonitored forward, around the tile under the pointer or the keyboard', async () => {
   const { centre, seats, page, tiles, queue, press, faults } = await sitDown(30);
   const leads = (...places: number[]) =>
-    soon(async () => {
+    eventually(async () => {
       const names = await tiles.getByRole('heading').allTextContents();
       expect(names.slice(0, places.length)).toEqual(places.map((place) => nameOf(seats[place])));
     });
@@ -68,7 +68,7 @@ it('plays a clip with its timeline, gaze plot and permitted materials, by keyboa
     await shows(review, text);
   }
   const video = review.getByLabel('Hidden clip');
-  await soon(async () => expect(await video.evaluate((clip) => clip.currentTime)).toBeGreaterThan(0));
+  await eventually(async () => expect(await video.evaluate((clip) => clip.currentTime)).toBeGreaterThan(0));
   const ringAt = async () => Number(await review.locator('circle.now').getAttribute('cx'));
   await review.getByRole('slider', { name: 'Timeline' }).press('Home');
   await shows(review, '0.0 / 8.0 s');
@@ -112,7 +112,7 @@ it('keeps a message, and a verdict with its undo, through an outage', async () =
   await expectAccessible(page);
 
   await centre.restart();
-  await soon(() => expect(centre.verdicts.map(({ verdict }) => verdict)).toEqual(['confirmed', null]));
+  await eventually(() => expect(centre.verdicts.map(({ verdict }) => verdict)).toEqual(['confirmed', null]));
   await press('Enter');
   await shows(dialog.getByRole('blockquote'), text);
   await press('Enter');

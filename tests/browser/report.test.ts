@@ -7,10 +7,10 @@ import { type Report, signalNames } from '../../protocol/report.ts';
 import { lookingAt } from '../../rehearsal/draw.ts';
 import { hidingWarning } from '../../vision/hiding/disclosure.ts';
 import { analyze, readFlags, readFrames, saveCandidate } from '../integration/analysis/cli.ts';
-import { scratchFolder } from '../integration/capture/test-card.ts';
 import { launchChromium } from '../support/browser.ts';
+import { scratchPaths } from '../support/scratch.ts';
 
-const at = scratchFolder();
+const at = scratchPaths();
 const FOLDER = '<!--<script>';
 const IMAGE = `<img src=x onerror="document.title='x'"> #1?%20$&`;
 const PATIENTLY = { timeout: 30_000 };

@@ -8,7 +8,8 @@ import { launchChromium } from '../support/browser.ts';
 import { agreed, openCheckInCentre, people, photoOf } from '../support/check-in-centre.ts';
 import { openConsole } from '../support/staff-browser.ts';
 import { keyHolder, passphrase, sessionAs } from '../support/staff-client.ts';
-import { eventually, openCentre } from '../support/test-centre.ts';
+import { openCentre } from '../support/test-centre.ts';
+import { eventually } from '../support/waiting.ts';
 
 const { ada, ben, cy } = people;
 const browser = await launchChromium();

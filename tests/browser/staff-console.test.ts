@@ -3,7 +3,8 @@ import { sealClip } from '../../protocol/sealing.ts';
 import { launchChromium } from '../support/browser.ts';
 import { openConsole } from '../support/staff-browser.ts';
 import { passphrase } from '../support/staff-client.ts';
-import { clipOf, eventually, openCentre, openLink, sampleFlag, sampleMp4 } from '../support/test-centre.ts';
+import { clipOf, openCentre, openLink, sampleFlag, sampleMp4 } from '../support/test-centre.ts';
+import { eventually } from '../support/waiting.ts';
 
 it('takes an officer from a one-time passphrase to a decided case', async () => {
   const { hub, invitation } = await openCentre({

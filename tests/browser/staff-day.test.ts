@@ -9,7 +9,8 @@ import { scratchFolder } from '../support/scratch.ts';
 import { openConsole } from '../support/staff-browser.ts';
 import { sessionAs } from '../support/staff-client.ts';
 import { classOf, healthy, plugIn, seatNames } from '../support/staff-room.ts';
-import { eventually, monitoring, sampleFlag } from '../support/test-centre.ts';
+import { monitoring, sampleFlag } from '../support/test-centre.ts';
+import { eventually } from '../support/waiting.ts';
 import { workbookOf } from '../support/workbook.ts';
 
 const awkward = '=1+1 <b>"Zoé"</b>';

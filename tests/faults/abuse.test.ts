@@ -5,7 +5,8 @@ import { readSeatClock } from '../../protocol/clock.ts';
 import { pack } from '../../protocol/envelope.ts';
 import { maxClipBytes } from '../../protocol/seat-messages.ts';
 import { seatTopic } from '../../protocol/topics.ts';
-import { connectMqtt, eventually, openCentre, sampleFlag, watchFeed } from '../support/test-centre.ts';
+import { connectMqtt, openCentre, sampleFlag, watchFeed } from '../support/test-centre.ts';
+import { eventually } from '../support/waiting.ts';
 
 // How long the other seat's flags take is measured by `npm run bench -- feed-abuse`.
 

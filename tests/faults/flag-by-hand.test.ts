@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { sealClip } from '../../protocol/sealing.ts';
-import { eventually, openCentre, travel } from '../support/test-centre.ts';
+import { openCentre, travel } from '../support/test-centre.ts';
+import { eventually } from '../support/waiting.ts';
 
 /** Commits the flag and tells no seat, as a hub that is killed between the two does. */
 async function flagAndStop() {

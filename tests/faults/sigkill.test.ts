@@ -7,7 +7,7 @@ import type { FeedFlag } from '../../protocol/feed-messages.ts';
 import { Outbox } from '../../protocol/outbox.ts';
 import { Dice } from '../../rehearsal/chance.ts';
 import { openDesk } from '../support/proctor-desk.ts';
-import { eventually, PATIENCE_MS } from '../support/running-command.ts';
+import { PATIENCE_MS, until } from '../support/waiting.ts';
 import { openChain } from './chain.ts';
 import { planFaults } from './plan.ts';
 import { serialOf } from './seat.ts';
@@ -53,7 +53,7 @@ async function workThrough(chain: Chain, plan: ReturnType<typeof planFaults>) {
   clearInterval(working);
   const outbox = new Outbox(join(chain.seatFolder, 'outbox.sqlite'));
   onTestFinished(() => outbox.close());
-  await eventually(() => seat.isIdle() && outbox.size === 0);
+  await until(() => seat.isIdle() && outbox.size === 0);
 }
 
 const byId = (flags: Iterable<Pick<FeedFlag, 'id' | 'end' | 'verdict' | 'thresholds'>>) =>

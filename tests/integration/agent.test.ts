@@ -6,8 +6,9 @@ import mqtt from 'mqtt';
 import { describe, expect, it, type TestContext } from 'vitest';
 import type { Hub } from '../../hub/api.ts';
 import type { FeedFlag } from '../../protocol/feed-messages.ts';
-import { descendantsOf, eventually, limitWrites, startProgram, survivorsOf } from '../support/running-command.ts';
+import { descendantsOf, limitWrites, startProgram, survivorsOf } from '../support/running-command.ts';
 import { startSeatAndHub } from '../support/running-seat.ts';
+import { until } from '../support/waiting.ts';
 
 /** The sitting's flags as a proctor holds them, kept up to date. */
 async function followFlags({ onTestFinished }: TestContext, hub: Hub, sitting: string) {
@@ -18,7 +19,7 @@ async function followFlags({ onTestFinished }: TestContext, hub: Hub, sitting: s
   client.on('error', () => {});
   client.on('message', (name, payload) => name.includes('/flags/') && flags.set(name, JSON.parse(`${payload}`)));
   await client.subscribeAsync(topic);
-  return (matches: (flag: FeedFlag) => unknown) => eventually(() => [...flags.values()].find(matches));
+  return (matches: (flag: FeedFlag) => unknown) => until(() => [...flags.values()].find(matches));
 }
 
 /** Two seconds of a moving test card, in which there is nobody. */
@@ -73,14 +74,14 @@ describe.concurrent('an agent', { timeout: 300_000 }, () => {
     const family = descendantsOf(seat.agent.pid);
     expect(await seat.agent.ctrlC()).toBe(0);
     await flag(({ id, end, clip }) => id === last.id && end !== null && clip);
-    await eventually(() => survivorsOf(family).length === 0);
+    await until(() => survivorsOf(family).length === 0);
   });
 
   it.runIf(process.platform === 'linux')(
     'seals the last seconds for a flag by hand, while it can write no file',
     async (context) => {
       const seat = await startSeatAndHub(context, { input: { kind: 'video', path: await emptyRoomVideo(context) } });
-      await eventually(() => seat.agent.output.stderr.includes('Connected to the hub'));
+      await until(() => seat.agent.output.stderr.includes('Connected to the hub'));
       // Its worker and encoders inherit this, so a plain frame that went through a file would fail the clip.
       limitWrites(seat.agent.pid, 0);
       seat.seatCandidate();
@@ -103,7 +104,7 @@ describe.concurrent('an agent', { timeout: 300_000 }, () => {
 
   it('watches only while a candidate is seated, and carries on while the hub is down', async (context) => {
     const seat = await startSeatAndHub(context, { input: { kind: 'rehearsal', part: 'second-screen' } });
-    await eventually(() => seat.agent.output.stderr.includes('Connected to the hub'));
+    await until(() => seat.agent.output.stderr.includes('Connected to the hub'));
     expect(seat.worker()).toBeUndefined();
     const { pseudonym } = seat.seatCandidate();
     await seat.shown('monitoring');
@@ -119,13 +120,13 @@ describe.concurrent('an agent', { timeout: 300_000 }, () => {
     expect(glance.start).toBeLessThan(backAt);
 
     seat.hub().finishAttempt('A1');
-    await eventually(() => seat.worker() === undefined);
+    await until(() => seat.worker() === undefined);
     seat.seatCandidate();
     await seat.shown('monitoring');
     const family = descendantsOf(seat.agent.pid);
     process.kill(seat.worker() as number, 'SIGSTOP');
     process.kill(seat.agent.pid, 'SIGKILL');
     await seat.shown('no-signal');
-    await eventually(() => survivorsOf(family).length === 0);
+    await until(() => survivorsOf(family).length === 0);
   });
 });

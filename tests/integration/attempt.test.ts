@@ -10,7 +10,7 @@ import type { SealedClip } from '../../protocol/sealing.ts';
 import type { HiddenClip } from '../../protocol/seat-messages.ts';
 import { DEFAULT_SCREEN } from '../../vision/gaze/screen.ts';
 import type { HiddenJpeg } from '../../vision/hiding/hidden-frame.ts';
-import { eventually } from '../support/running-command.ts';
+import { until } from '../support/waiting.ts';
 
 async function seat(identity: 'unchecked' | 'rechecked') {
   const sent = {
@@ -42,7 +42,7 @@ async function seat(identity: 'unchecked' | 'rechecked') {
     isPageOpen: () => false,
   });
   onTestFinished(() => attempt.end());
-  await eventually(() => attempt.status.state === 'monitoring');
+  await until(() => attempt.status.state === 'monitoring');
   return { attempt, assignment, sent };
 }
 
@@ -53,7 +53,7 @@ it('follows a change of rules, and sends only avatars live, at the rate asked fo
   attempt.reassign({ ...assignment, rules: rulesSchema.parse({ hiding: 'blur' }) });
   expect(attempt.status.state).toBe('starting');
   const changedAfter = sent.frames.length;
-  const { id } = await eventually(() => sent.flags[0]);
+  const { id } = await until(() => sent.flags[0]);
   await attempt.end();
 
   expect(sent.flags.findLast((flag) => flag.id === id)?.end).toBeTypeOf('number');
@@ -73,14 +73,14 @@ it('raises nothing and takes no crop in a pause, and re-checks at its end and fo
   const { attempt, sent } = await seat('rechecked');
   attempt.setPaused(true);
   // They read from a second screen from 10 to 16 s into their part.
-  await eventually(() => sent.frames[sent.frames.length - 1].t - sent.frames[0].t > 16);
+  await until(() => sent.frames[sent.frames.length - 1].t - sent.frames[0].t > 16);
   expect([attempt.status.state, sent.flags, sent.rechecks]).toEqual(['monitoring', [], []]);
   expect(await attempt.sealRecent(randomUUID(), 10, 0)).toBe(false);
   expect(attempt.meter.read()).toMatchObject({ camera: { working: true }, provider: 'cpu' });
 
   attempt.setPaused(false);
   expect(attempt.isReturning).toBe(true);
-  const { crops } = await eventually(() => sent.rechecks.find(({ cause }) => cause === 'return'));
+  const { crops } = await until(() => sent.rechecks.find(({ cause }) => cause === 'return'));
   expect([crops.length > 0, attempt.isReturning]).toEqual([true, false]);
 
   const byHand = randomUUID();

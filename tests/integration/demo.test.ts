@@ -10,8 +10,9 @@ import type { Hub } from '../../hub/api.ts';
 import type { CaseList } from '../../protocol/staff.ts';
 import type { ReadinessView, RoomView, SittingList } from '../../protocol/staff-day.ts';
 import { hidingWarning } from '../../vision/hiding/disclosure.ts';
-import { descendantsOf, eventually, startInvigil, startProgram, survivorsOf } from '../support/running-command.ts';
+import { descendantsOf, startInvigil, startProgram, survivorsOf } from '../support/running-command.ts';
 import { staffClient } from '../support/staff-client.ts';
+import { until } from '../support/waiting.ts';
 
 function scratch() {
   const folder = mkdtempSync(join(tmpdir(), 'invigil-test-'));
@@ -29,7 +30,7 @@ function startDemo(...args: string[]) {
 async function expectRefusal(args: string[], words: string) {
   const demo = startDemo(...args);
   const family: { pid: number }[] = [];
-  await eventually(() => family.push(...descendantsOf(demo.pid)) >= 0 && demo.output.stderr);
+  await until(() => family.push(...descendantsOf(demo.pid)) >= 0 && demo.output.stderr);
   expect(await demo.status).toBe(1);
   expect(demo.output).toEqual({ stdout: '', stderr: expect.stringMatching(/^error: [^\n]+\n$/) });
   expect(demo.output.stderr).toContain(words);
@@ -57,19 +58,19 @@ it('refuses a port that is taken', async () => {
 
 it('leaves nothing after a Ctrl-C while it starts', async () => {
   const demo = startDemo();
-  const family = await eventually(() => descendantsOf(demo.pid).length > 0 && descendantsOf(demo.pid));
+  const family = await until(() => descendantsOf(demo.pid).length > 0 && descendantsOf(demo.pid));
   expect(await demo.ctrlC()).toBe(0);
   expect([demo.files(), survivorsOf(family)]).toEqual([[], []]);
 });
 
 it('warns of a mode that shows the eyes, and leaves no process even when it is killed', async () => {
   const demo = startDemo('--hide', 'blur');
-  await eventually(() => demo.output.stderr.includes('State: monitoring'));
+  await until(() => demo.output.stderr.includes('State: monitoring'));
   expect(demo.output.stderr).toContain(hidingWarning('blur'));
   const family = descendantsOf(demo.pid);
   expect(family.length).toBeGreaterThanOrEqual(4);
   process.kill(demo.pid, 'SIGKILL');
-  await eventually(() => survivorsOf(family).length === 0);
+  await until(() => survivorsOf(family).length === 0);
 });
 
 it('opens on a sitting under way, feeds a glance to mosquitto_sub, and takes a stand-in to an officer', {
@@ -97,7 +98,7 @@ it('opens on a sitting under way, feeds a glance to mosquitto_sub, and takes a s
     await staff.ok('GET', path);
   }
   const watch = <View, Found>(path: string, find: (view: View) => Found) =>
-    eventually(async () => find(await staff.json('GET', path)) || sleep(500, undefined));
+    until(async () => find(await staff.json('GET', path)) || sleep(500, undefined));
   const [sitting] = ((await staff.json('GET', '/sittings')) as SittingList).sittings;
   expect(sitting).toMatchObject({ phase: 'during', hasQuizPassword: true, counts: { listed: 7, openBoxes: 2 } });
   expect(await (await fetch(sitting.site?.url ?? '')).text()).toContain('Practice quiz');

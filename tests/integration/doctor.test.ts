@@ -8,11 +8,12 @@ import { takeTestShot } from '../../cli/doctor/test-shot.ts';
 import { checkWayToHub } from '../../cli/doctor/way-to-hub.ts';
 import { installedProviders } from '../../models/runtime/providers.ts';
 import { createAuthority } from '../../provisioning/certificates.ts';
-import { eventually, startInvigil } from '../support/running-command.ts';
+import { startInvigil } from '../support/running-command.ts';
 import { startSeatAndHub } from '../support/running-seat.ts';
-import { scratchFolder } from './capture/test-card.ts';
+import { scratchPaths } from '../support/scratch.ts';
+import { until } from '../support/waiting.ts';
 
-const at = scratchFolder();
+const at = scratchPaths();
 afterEach(() => void vi.unstubAllEnvs());
 
 async function invigil(...args: string[]) {
@@ -105,9 +106,7 @@ it('follows a running seat through a sitting, for systemd, the playbook, the bro
     return { status, ...JSON.parse(stdout) };
   };
   expect(await status('--wait', '80')).toMatchObject({ status: 0, healthy: true, busy: false, certificate: 'valid' });
-  await eventually(
-    () => existsSync(at('notified')) && /READY=1\n.*WATCHDOG=1/s.test(readFileSync(at('notified'), 'utf8')),
-  );
+  await until(() => existsSync(at('notified')) && /READY=1\n.*WATCHDOG=1/s.test(readFileSync(at('notified'), 'utf8')));
   const fine = { result: 'ok' };
   expect(await doctor(config)).toMatchObject({
     provider: { detail: 'cpu' },
@@ -119,14 +118,12 @@ it('follows a running seat through a sitting, for systemd, the playbook, the bro
 
   const mark = read('candidates-finished');
   seat.seatCandidate();
-  await eventually(
-    () => read('hosts') === 'exam.invalid\nlogin.invalid\n' && read('status.json').includes('"busy":true'),
-  );
+  await until(() => read('hosts') === 'exam.invalid\nlogin.invalid\n' && read('status.json').includes('"busy":true'));
   const refused = await doctor(config);
   expect([refused.sitting.result, refused['test shot'], refused.camera]).toEqual(['fail', undefined, undefined]);
   expect([(await status()).busy, read('candidates-finished')]).toEqual([true, mark]);
   seat.hub().finishAttempt('A1');
-  await eventually(() => read('candidates-finished') !== mark && read('hosts') === '');
+  await until(() => read('candidates-finished') !== mark && read('hosts') === '');
 
   const credentials = JSON.parse(readFileSync(join(seat.agent.folder, 'seat.json'), 'utf8'));
   const stranger = await checkWayToHub({ ...credentials, ca: (await createAuthority()).cert }, undefined);

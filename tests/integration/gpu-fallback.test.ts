@@ -4,11 +4,11 @@ import { afterEach, expect, it, onTestFinished, vi } from 'vitest';
 import { Inference } from '../../agent/inference/inference.ts';
 import { runTrials } from '../../agent/inference/trials.ts';
 import { probeCamera } from '../../agent/readiness/camera.ts';
-import { eventually } from '../support/running-command.ts';
 import { startSeatAndHub } from '../support/running-seat.ts';
-import { scratchFolder } from './capture/test-card.ts';
+import { scratchPaths } from '../support/scratch.ts';
+import { until } from '../support/waiting.ts';
 
-const at = scratchFolder();
+const at = scratchPaths();
 const input = { kind: 'rehearsal', part: 'honest', look: 0, followsDots: true, followsCues: true } as const;
 
 function pretendGpu(fault: string) {
@@ -33,10 +33,10 @@ it('goes on monitoring on the CPU when the GPU fails mid-sitting, and tells staf
 
   writeFileSync(at('fault'), 'an illegal memory access');
   const incidents = () => hub.roomView(seat.sitting).log.filter(({ kind }) => kind === 'incident');
-  await eventually(() => incidents().length > 0);
+  await until(() => incidents().length > 0);
   const analysed = () => hub.attempts()[0].status?.analysed ?? 0;
   const before = analysed();
-  await eventually(() => analysed() > before + 15);
+  await until(() => analysed() > before + 15);
   expect(incidents()).toMatchObject([{ seat: 'A1', text: expect.stringContaining('GPU failed') }]);
   expect(await provider()).toMatchObject({ level: 'warning', fix: expect.stringContaining('illegal memory access') });
   expect(seat.worker()).toBe(worker);

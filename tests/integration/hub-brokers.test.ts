@@ -15,12 +15,12 @@ import {
   avatarFrame,
   closing,
   connectMqtt,
-  eventually,
   monitoring,
   openCentre,
   sampleFlag,
   watchFeed,
 } from '../support/test-centre.ts';
+import { eventually } from '../support/waiting.ts';
 
 const asSeat = ({ url, seat, ca, cert, key }: SeatCredentials, changes = {}) =>
   connectMqtt(url, { clientId: seat, ca, cert, key, ...changes });

@@ -9,16 +9,8 @@ import { pack } from '../../protocol/envelope.ts';
 import { Outbox } from '../../protocol/outbox.ts';
 import { UserError } from '../../protocol/user-error.ts';
 import { scratchFolder } from '../support/scratch.ts';
-import {
-  avatarFrame,
-  clipOf,
-  eventually,
-  openCentre,
-  openLink,
-  sampleFlag,
-  sampleMp4,
-  watchFeed,
-} from '../support/test-centre.ts';
+import { avatarFrame, clipOf, openCentre, openLink, sampleFlag, sampleMp4, watchFeed } from '../support/test-centre.ts';
+import { eventually } from '../support/waiting.ts';
 
 describe('assignments', () => {
   it('carry the rules of the sitting and the candidate, and end with the attempt', async () => {

@@ -4,7 +4,7 @@ import { Supervisor } from '../../agent/supervisor.ts';
 import { rulesSchema } from '../../protocol/rules.ts';
 import { liveFrameSize, smallFrameSize } from '../../protocol/seat-messages.ts';
 import { DEFAULT_SCREEN } from '../../vision/gaze/screen.ts';
-import { eventually } from '../support/running-command.ts';
+import { until } from '../support/waiting.ts';
 
 it('a worker follows the hub to small frames and back, and keeps full size for the kiosk and clips', async (context) => {
   const input = { kind: 'rehearsal', part: 'honest', look: 0, followsDots: true, followsCues: true } as const;
@@ -21,7 +21,7 @@ it('a worker follows the hub to small frames and back, and keeps full size for t
 
   for (const size of [liveFrameSize, smallFrameSize, liveFrameSize]) {
     [small, due.length] = [size === smallFrameSize, 0];
-    const { forHub, live, recorded } = await eventually(() => due.find(({ forHub }) => forHub.width === size.width));
+    const { forHub, live, recorded } = await until(() => due.find(({ forHub }) => forHub.width === size.width));
     expect(await sharp(forHub.jpeg).metadata()).toMatchObject(size);
     for (const { jpeg } of [live, recorded]) expect(await sharp(jpeg).metadata()).toMatchObject(liveFrameSize);
   }

@@ -3,7 +3,8 @@ import { promisify } from 'node:util';
 import sharp from 'sharp';
 import { expect, it, onTestFinished } from 'vitest';
 import { feedFlagSchema, wallSchema } from '../../protocol/feed-messages.ts';
-import { clipOf, eventually, openCentre, sampleFlag, sampleMp4 } from '../support/test-centre.ts';
+import { clipOf, openCentre, sampleFlag, sampleMp4 } from '../support/test-centre.ts';
+import { eventually } from '../support/waiting.ts';
 
 it("lets Mosquitto's own clients do a proctor's whole job", async () => {
   const centre = await openCentre();

@@ -14,7 +14,8 @@ import type { Assignment } from '../../protocol/seat-messages.ts';
 import { certifySeat, createAuthority, createSigningRequest } from '../../provisioning/certificates.ts';
 import { limitWrites } from '../support/running-command.ts';
 import { scratchFolder } from '../support/scratch.ts';
-import { connectMqtt, eventually, openCentre, openLink, sampleFlag, travel } from '../support/test-centre.ts';
+import { connectMqtt, openCentre, openLink, sampleFlag, travel } from '../support/test-centre.ts';
+import { eventually } from '../support/waiting.ts';
 
 it('renews a certificate that is past half its life, saves it, and connects with it', async () => {
   const { hub } = await openCentre();

@@ -5,9 +5,10 @@ import { dirname, resolve } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { runStep } from '../../provisioning/setup/step.ts';
 import { COMPILER, FFMPEG, installLacking, MQTT_CLIENTS } from '../../provisioning/setup/system.ts';
-import { refusal, scratchFolder } from './capture/test-card.ts';
+import { scratchPaths } from '../support/scratch.ts';
+import { refusal } from './capture/test-card.ts';
 
-const at = scratchFolder();
+const at = scratchPaths();
 
 function write(path: string, content: string) {
   mkdirSync(dirname(at(path)), { recursive: true });

@@ -6,7 +6,8 @@ import { isInVocabulary } from '../../hub/feed/vocabulary.ts';
 import type { HiddenJpeg } from '../../vision/hiding/hidden-frame.ts';
 import { openDesk } from '../support/proctor-desk.ts';
 import { scratchFolder } from '../support/scratch.ts';
-import { avatarFrame, clipOf, eventually, openCentre, sampleFlag, sampleMp4 } from '../support/test-centre.ts';
+import { avatarFrame, clipOf, openCentre, sampleFlag, sampleMp4 } from '../support/test-centre.ts';
+import { eventually } from '../support/waiting.ts';
 
 it('passes on nothing that a seat puts in ids, text, or the metadata of frames and clips', async () => {
   const mark = 'Zzmark';

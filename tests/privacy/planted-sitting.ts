@@ -9,15 +9,10 @@ import { restore } from '../../hub/vault/backup.ts';
 import type { KioskAction } from '../../protocol/kiosk.ts';
 import { ROOT } from '../../provisioning/setup/paths.ts';
 import { prepareCentre, startHubProcess } from '../support/hub-process.ts';
-import {
-  descendantsOf,
-  eventually,
-  type RunningProgram,
-  startInvigil,
-  survivorsOf,
-} from '../support/running-command.ts';
+import { descendantsOf, type RunningProgram, startInvigil, survivorsOf } from '../support/running-command.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { newStaff, passphrase, staffClient } from '../support/staff-client.ts';
+import { until } from '../support/waiting.ts';
 import { candidate, markedVideo, PLANTED } from './planted-marks.ts';
 import { certificatesAt, openCuriousDesk, responsesAt } from './planted-proctor.ts';
 import { type Exhibit, exhibitsIn } from './planted-scan.ts';
@@ -68,12 +63,12 @@ async function checkIn(sitting: string, agent: RunningProgram, officer: ReturnTy
   const { origin, hash } = new URL(await agent.printed(/(http:\S+)\n/));
   const press = (action: KioskAction) => {
     const request = { method: 'POST', headers: { origin }, body: JSON.stringify(action) };
-    return eventually(async () => (await fetch(`${origin}/api/actions?token=${hash.slice(1)}`, request)).ok);
+    return until(async () => (await fetch(`${origin}/api/actions?token=${hash.slice(1)}`, request)).ok);
   };
   await press({ type: 'consent', choice: 'agreed' });
   await press({ type: 'enter', text: PLANTED.studentId });
   await press({ type: 'help' });
-  const { id } = await eventually(async () => (await officer.json('GET', '/calls')).waiting[0]);
+  const { id } = await until(async () => (await officer.json('GET', '/calls')).waiting[0]);
   await officer.ok('POST', `/check-ins/${id}/admit`, { note: `Knows ${candidate.name}` });
 }
 
@@ -121,8 +116,8 @@ export async function runPlantedSitting({ careless }: { careless: boolean }) {
   const [attempt] = await withRecords(hubFolder, ({ sittings }) => sittings.attemptsIn(sitting));
 
   const flagWithClip = (isIt: (kind: string) => boolean) =>
-    eventually(() => desk.flags().find(({ id, kind }) => isIt(kind) && desk.clip(id)));
-  await eventually(() => desk.under('frames/').length > 0);
+    until(() => desk.flags().find(({ id, kind }) => isIt(kind) && desk.clip(id)));
+  await until(() => desk.under('frames/').length > 0);
   const flag = await flagWithClip((kind) => kind !== 'camera-fault');
   await officer.ok('POST', `/seats/${PLANTED.seat}/flag`, { note: `${candidate.name} at ${PLANTED.seat}` });
   await flagWithClip((kind) => kind === 'manual');
@@ -135,15 +130,15 @@ export async function runPlantedSitting({ careless }: { careless: boolean }) {
   ]) {
     expect(await desk.ask(request)).not.toBeNull();
   }
-  await eventually(async () => (await officer.json('GET', `/cases/${flag.id}`)).plainClip);
+  await until(async () => (await officer.json('GET', `/cases/${flag.id}`)).plainClip);
   const warrant = { passphrase, reason: `To see ${candidate.name} leave` };
   const plainClip = await officer.bytes('POST', `/cases/${flag.id}/plain-clip`, warrant);
   const faces = await withRecords(hubFolder, async (records) => {
-    if (!careless) await eventually(() => facesHeld(records, attempt.candidate).embeddings.length > 0);
+    if (!careless) await until(() => facesHeld(records, attempt.candidate).embeddings.length > 0);
     return facesHeld(records, attempt.candidate);
   });
   const latecomer = await openCuriousDesk(access, `ws://127.0.0.1:${page}/mqtt`);
-  await eventually(() => latecomer.flags().length >= 2 && latecomer.under('frames/').length > 0);
+  await until(() => latecomer.flags().length >= 2 && latecomer.under('frames/').length > 0);
   const responses = await responsesAt(page);
   const certificates = await certificatesAt(feed, access.mqtt.caFile);
   const backup = startInvigil(['backup', join(centre, 'backup.age'), '--directory', hubFolder], env);
@@ -151,7 +146,7 @@ export async function runPlantedSitting({ careless }: { careless: boolean }) {
 
   const family = descendantsOf(agent.pid);
   process.kill(agent.pid, 'SIGKILL');
-  await Promise.all([agent.status, hub.kill(), eventually(() => survivorsOf(family).length === 0)]);
+  await Promise.all([agent.status, hub.kill(), until(() => survivorsOf(family).length === 0)]);
   await restore(join(centre, 'backup.age'), recoveryKey, join(centre, 'restored'));
   const files = exhibitsIn(centre);
   const stored = await withRecords(hubFolder, ({ flags }) => flags.inSitting(sitting));

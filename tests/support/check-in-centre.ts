@@ -6,7 +6,8 @@ import { writeBody } from '../../protocol/checkin-bodies.ts';
 import { readSeatClock } from '../../protocol/clock.ts';
 import { sealClip } from '../../protocol/sealing.ts';
 import { drawCandidate, type Look, looks } from '../../rehearsal/draw.ts';
-import { eventually, openCentre, openLink } from './test-centre.ts';
+import { openCentre, openLink } from './test-centre.ts';
+import { eventually } from './waiting.ts';
 
 export const agreed: Consent = { choice: 'agreed', noticeVersion: 1 };
 export const passed: Liveness = { method: 'turn-and-look', outcome: 'passed' };

@@ -1,5 +1,5 @@
 import type { Locator } from 'playwright-core';
-import { eventually } from './running-command.ts';
+import { until } from './waiting.ts';
 
 /**
  * Works a control as someone without a mouse would. It waits until the control takes the focus and is in the tab
@@ -11,6 +11,6 @@ export async function byKeyboard(control: Locator, key = 'Enter') {
     const hasFocus = (element.getRootNode() as Document).activeElement === element;
     return hasFocus && element.tabIndex >= 0 && element.ariaDisabled !== 'true';
   };
-  await eventually(() => control.evaluate(takesFocus));
+  await until(() => control.evaluate(takesFocus));
   await control.press(key);
 }

@@ -5,8 +5,8 @@ import type { Browser, Locator } from 'playwright-core';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import { launchChromium } from './browser.ts';
 import { buildProctorPage } from './proctor-build.ts';
-import { PATIENCE_MS } from './running-command.ts';
 import { SCREEN } from './screenshot.ts';
+import { PATIENCE_MS } from './waiting.ts';
 
 // Importing this builds the page and starts Chromium for the importing file's tests.
 export const pagesDirectory = mkdtempSync(join(tmpdir(), 'invigil-pages-'));

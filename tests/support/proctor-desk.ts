@@ -1,12 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import mqtt from 'mqtt';
-import { onTestFinished, vi } from 'vitest';
+import { onTestFinished } from 'vitest';
 import type { ProctorAccess } from '../../hub/feed/proctor-side.ts';
 import type { Action, Claims, FeedFlag, Reply, Wall } from '../../protocol/feed-messages.ts';
-import { PATIENCE_MS } from './running-command.ts';
-
-export const soon = <T>(check: () => T | Promise<T>) => vi.waitFor(check, { timeout: PATIENCE_MS, interval: 20 });
+import { eventually } from './waiting.ts';
 
 /** A proctor's own MQTT client, written from docs/feed.md. `login` overrides the invitation's way in. */
 export async function openDesk(access: ProctorAccess, login: mqtt.IClientOptions & { url?: string } = {}) {
@@ -30,7 +28,7 @@ export async function openDesk(access: ProctorAccess, login: mqtt.IClientOptions
     client.publish(topic, JSON.stringify({ id, invitation, password, ...action }));
   return {
     ...{ client, messages, root, requestTopic, under, send },
-    closed: () => soon(() => client.connected && Promise.reject(new Error('Still connected'))),
+    closed: () => eventually(() => client.connected && Promise.reject(new Error('Still connected'))),
     flags: (): FeedFlag[] => latest('flags/'),
     wall: (): Wall | undefined => latest('wall')[0],
     claims: (): Claims => latest('claims')[0],
@@ -46,7 +44,7 @@ export async function openDesk(access: ProctorAccess, login: mqtt.IClientOptions
     async ask(action: Action | object, id: string = randomUUID()) {
       const before = under(`replies/${id}`).length;
       send(action, id);
-      const reply: Reply = await soon(() => JSON.parse(String(under(`replies/${id}`)[before].payload)));
+      const reply: Reply = await eventually(() => JSON.parse(String(under(`replies/${id}`)[before].payload)));
       return reply.refused;
     },
   };

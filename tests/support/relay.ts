@@ -13,7 +13,7 @@ import { onTestFinished } from 'vitest';
 import type { ProctorAccess, Uplink } from '../../hub/feed/proctor-side.ts';
 import { listen } from '../../hub/listen.ts';
 import { createAuthority, issueHubCertificate } from '../../provisioning/certificates.ts';
-import { soon } from './proctor-desk.ts';
+import { eventually } from './waiting.ts';
 
 const shipped = join(import.meta.dirname, '../../deploy/relay');
 const loopback = { host: '127.0.0.1', port: 0 };
@@ -51,7 +51,7 @@ export async function openRelay(pagesDirectory = '') {
 
   let broker: ChildProcess | undefined;
   let output = '';
-  const says = (words: string) => soon(() => output.includes(words) || Promise.reject(new Error(output)));
+  const says = (words: string) => eventually(() => output.includes(words) || Promise.reject(new Error(output)));
   const reload = async () => {
     output = '';
     if (broker?.kill('SIGHUP')) await says('Reloading config');

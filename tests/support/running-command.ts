@@ -1,20 +1,8 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { ROOT } from '../../provisioning/setup/paths.ts';
-
-/** Long enough for a machine that is swamped. A passing test never waits it out. */
-export const PATIENCE_MS = 90_000;
-
-/** Waits until `check` gives something truthy, and returns that. */
-export async function eventually<Value>(check: () => Value | Promise<Value>) {
-  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(50)) {
-    const value = await check();
-    if (value) return value as Exclude<NonNullable<Value>, false>;
-  }
-  throw new Error(`This never came true: ${check}`);
-}
+import { until } from './waiting.ts';
 
 export function livingProcesses() {
   return execFileSync('ps', ['-A', '-ww', '-o', 'pid=,ppid=,rss=,state=,args='], { encoding: 'utf8' })
@@ -57,7 +45,7 @@ export function startProgram(program: string, args: string[], env: NodeJS.Proces
     status,
     /** Waits for standard output to match, and gives the first group. */
     async printed(pattern: RegExp) {
-      await eventually(() => pattern.test(output.stdout) || hasEnded());
+      await until(() => pattern.test(output.stdout) || hasEnded());
       const match = pattern.exec(output.stdout);
       if (!match) throw new Error(`It ended without printing ${pattern}: ${output.stderr}`);
       return match[1];

@@ -1,7 +1,7 @@
 import type { Browser, Frame, Page } from 'playwright-core';
 import { byKeyboard } from './keyboard.ts';
-import { eventually, PATIENCE_MS } from './running-command.ts';
 import { SCREEN } from './screenshot.ts';
+import { PATIENCE_MS, until } from './waiting.ts';
 
 export { SCREEN };
 
@@ -22,4 +22,4 @@ export const press = (page: Page | Frame, name: string) =>
 export const heading = (page: Page | Frame, name: string | RegExp) => page.getByRole('heading', { name }).waitFor();
 
 export const pictureWidth = (page: Page) =>
-  eventually(() => page.locator('img').evaluate((image: HTMLImageElement) => image.naturalWidth));
+  until(() => page.locator('img').evaluate((image: HTMLImageElement) => image.naturalWidth));

@@ -7,8 +7,9 @@ import { type SittingOptions, startHub } from '../../hub/hub.ts';
 import type { StoredFlag } from '../../protocol/staff.ts';
 import { looks } from '../../rehearsal/looks.ts';
 import { drawPhoto } from '../../rehearsal/photo.ts';
-import { descendantsOf, eventually, type RunningProgram, startInvigil } from './running-command.ts';
+import { descendantsOf, type RunningProgram, startInvigil } from './running-command.ts';
 import { keyHolder, passphrase } from './staff-client.ts';
+import { until } from './waiting.ts';
 
 export const specimen = { studentId: '20270142', name: 'Specimen Candidate' };
 
@@ -65,8 +66,7 @@ export async function startSeatAndHub(
       await hub.addCandidates(sitting, [{ ...specimen, photos }, ...classmates]);
       await hub.openCheckIn({ sitting, seats: ['A1'] });
     },
-    flag: (matches: (flag: StoredFlag) => unknown) =>
-      eventually(() => hub.records.flags.inSitting(sitting).find(matches)),
+    flag: (matches: (flag: StoredFlag) => unknown) => until(() => hub.records.flags.inSitting(sitting).find(matches)),
     /** The MP4 that an officer would get. */
     async plainClip({ id }: StoredFlag) {
       const officer = await keyHolder(hub, newRecoveryKey);
@@ -80,6 +80,6 @@ export async function startSeatAndHub(
     worker: () => descendantsOf(agent.pid).find(({ args }) => args.includes('worker/main.js'))?.pid,
     /** Waits until the hub holds the seat to be in this state, or unmonitored for this cause. */
     shown: (word: string) =>
-      eventually(() => hub.attempts().find(({ presence }) => word === (presence.cause ?? presence.state))),
+      until(() => hub.attempts().find(({ presence }) => word === (presence.cause ?? presence.state))),
   };
 }

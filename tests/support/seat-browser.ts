@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { ROOT } from '../../provisioning/setup/paths.ts';
 import { findChromium } from './browser.ts';
-import { eventually, PATIENCE_MS } from './running-command.ts';
 import { SCREEN } from './running-kiosk.ts';
+import { PATIENCE_MS, until } from './waiting.ts';
 
 /** Chromium as the playbook sets it up on a seat, but with the extension unpacked and the host in the profile. */
 export async function launchSeatBrowser(profile: string, linkFile: string) {
@@ -31,8 +31,8 @@ export async function launchSeatBrowser(profile: string, linkFile: string) {
     screen: SCREEN,
   });
   context.setDefaultTimeout(PATIENCE_MS);
-  const tab = (start: string) => eventually(() => context.pages().find((page) => page.url().startsWith(start)));
-  const worker = await eventually(() => context.serviceWorkers()[0]);
+  const tab = (start: string) => until(() => context.pages().find((page) => page.url().startsWith(start)));
+  const worker = await until(() => context.serviceWorkers()[0]);
   return {
     context,
     tab,

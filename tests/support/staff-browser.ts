@@ -3,8 +3,8 @@ import { expect, onTestFinished } from 'vitest';
 import type { Hub } from '../../hub/hub.ts';
 import { expectAccessible } from './axe.ts';
 import { byKeyboard } from './keyboard.ts';
-import { PATIENCE_MS } from './running-command.ts';
 import { SCREEN, screenshot } from './screenshot.ts';
+import { PATIENCE_MS } from './waiting.ts';
 
 /** The console in a window of its own, worked by keyboard. A script error or a breach of its policy fails the test. */
 export async function openConsole(browser: Browser, hub: Pick<Hub, 'urls'>, cookie?: string) {

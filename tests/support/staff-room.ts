@@ -2,7 +2,8 @@ import { onTestFinished } from 'vitest';
 import type { Hub } from '../../hub/hub.ts';
 import type { Readiness } from '../../protocol/readiness.ts';
 import type { SeatStatus } from '../../protocol/seat-messages.ts';
-import { avatarFrame, eventually, monitoring, openLink } from './test-centre.ts';
+import { avatarFrame, monitoring, openLink } from './test-centre.ts';
+import { eventually } from './waiting.ts';
 
 export const healthy: Readiness = {
   camera: { working: true, problem: null },

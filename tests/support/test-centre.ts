@@ -17,8 +17,7 @@ import { drawScene } from '../../vision/hiding/draw-scene.ts';
 import type { HiddenJpeg } from '../../vision/hiding/hidden-frame.ts';
 import { EMPTY_SCENE, type Scene } from '../../vision/hiding/scene.ts';
 import { scratchFolder } from './scratch.ts';
-
-export const eventually = <T>(check: () => T | Promise<T>) => vi.waitFor(check, { timeout: 30_000, interval: 50 });
+import { eventually } from './waiting.ts';
 
 /** Every file below a folder, end to end. */
 export function bytesIn(folder: string) {

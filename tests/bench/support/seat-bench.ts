@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { newCheckIn } from '../../../hub/checkin/check-in-store.ts';
 import { agreed } from '../../support/check-in-centre.ts';
-import { eventually } from '../../support/running-command.ts';
 import { startSeatAndHub } from '../../support/running-seat.ts';
+import { until } from '../../support/waiting.ts';
 
 export interface Staging {
   input: object;
@@ -39,7 +39,7 @@ async function seatAsCheckedIn(seat: BenchSeat) {
   await seat.hub().close();
   await seat.restartHub();
   const saved = join(seat.agent.folder, 'assignment.json');
-  await eventually(() => existsSync(saved) && readFileSync(saved).includes('rechecked'));
+  await until(() => existsSync(saved) && readFileSync(saved).includes('rechecked'));
 }
 
 async function arrive(seat: BenchSeat, { preview, checksIn }: Staging) {

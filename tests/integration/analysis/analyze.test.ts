@@ -5,11 +5,13 @@ import { flagSchema } from '../../../protocol/flag.ts';
 import { lookingAt } from '../../../rehearsal/draw.ts';
 import { hidingWarning } from '../../../vision/hiding/disclosure.ts';
 import { dataPath, hasData } from '../../support/data.ts';
-import { eventually, startInvigil, survivorsOf } from '../../support/running-command.ts';
-import { ffmpeg, ffmpegsOf, H264, scratchFolder, take, testCard } from '../capture/test-card.ts';
+import { startInvigil, survivorsOf } from '../../support/running-command.ts';
+import { scratchPaths } from '../../support/scratch.ts';
+import { until } from '../../support/waiting.ts';
+import { ffmpeg, ffmpegsOf, H264, take, testCard } from '../capture/test-card.ts';
 import { analyze, readFlags, readFrames, saveCandidate } from './cli.ts';
 
-const at = scratchFolder();
+const at = scratchPaths();
 const listing = (folder: string) =>
   readdirSync(at(folder), { recursive: true })
     .filter((name) => name !== '.invigil-outputs')
@@ -136,7 +138,7 @@ it('gives one line for bad input, and writes nothing', async () => {
 it('leaves no file or process after Ctrl-C', async () => {
   ffmpeg('-stream_loop', '200', '-i', at('nobody.mp4'), '-c', 'copy', at('long.mp4'));
   const { pid, output, ctrlC } = startInvigil(['analyze', at('long.mp4'), '--out', at('stopped')]);
-  await eventually(() => ffmpegsOf(pid).length === 2);
+  await until(() => ffmpegsOf(pid).length === 2);
   const children = ffmpegsOf(pid);
   expect(await ctrlC()).toBe(130);
   expect(output).toEqual({ stdout: '', stderr: expect.stringMatching(/Nothing was written.\n$/) });

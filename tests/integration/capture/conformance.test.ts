@@ -4,20 +4,11 @@ import { ffmpegCamera, openCvCamera } from '../../../agent/capture/camera.ts';
 import { type FrameSource, openSource } from '../../../agent/capture/frame-source.ts';
 import { liveClock, playLive } from '../../../agent/capture/live.ts';
 import { OPENCV_ADDON } from '../../../provisioning/setup/paths.ts';
+import { scratchPaths } from '../../support/scratch.ts';
 import { startRtspCamera } from './rtsp-camera.ts';
-import {
-  colourAt,
-  ffmpeg,
-  ffmpegsOf,
-  H264,
-  refusal,
-  scratchFolder,
-  secondsShown,
-  take,
-  testCard,
-} from './test-card.ts';
+import { colourAt, ffmpeg, ffmpegsOf, H264, refusal, secondsShown, take, testCard } from './test-card.ts';
 
-const at = scratchFolder();
+const at = scratchPaths();
 const hasOpenCv = existsSync(OPENCV_ADDON) || Boolean(process.env.INVIGIL_REQUIRE_OPENCV);
 const fps = 10;
 let camera: Awaited<ReturnType<typeof startRtspCamera>>;

@@ -4,11 +4,13 @@ import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { ffmpegCamera } from '../../../agent/capture/camera.ts';
 import { openSource } from '../../../agent/capture/frame-source.ts';
 import { followLive } from '../../../agent/capture/live.ts';
-import { eventually, PATIENCE_MS, startProgram, survivorsOf } from '../../support/running-command.ts';
+import { startProgram, survivorsOf } from '../../support/running-command.ts';
+import { scratchPaths } from '../../support/scratch.ts';
+import { PATIENCE_MS, until } from '../../support/waiting.ts';
 import { startRtspCamera } from './rtsp-camera.ts';
-import { ffmpegsOf, refusal, scratchFolder, take } from './test-card.ts';
+import { ffmpegsOf, refusal, take } from './test-card.ts';
 
-const at = scratchFolder();
+const at = scratchPaths();
 afterEach(() => vi.unstubAllEnvs());
 
 /** A device that opens and then never gives a byte. */
@@ -66,7 +68,7 @@ describe.runIf(process.platform === 'linux')('a camera', () => {
       import { ffmpegCamera } from './dist/agent/capture/camera.js';
       for await (const _ of ffmpegCamera(process.argv[1], 10, ['-f', 'rawvideo']));`;
     const { pid } = startProgram(process.execPath, ['--input-type=module', '-e', program, silentDevice('stuck')]);
-    const reader = await eventually(() => ffmpegsOf(pid)[0]).finally(() => process.kill(pid, 'SIGKILL'));
+    const reader = await until(() => ffmpegsOf(pid)[0]).finally(() => process.kill(pid, 'SIGKILL'));
     await expect.poll(() => survivorsOf([reader]), { timeout: PATIENCE_MS }).toEqual([]);
   });
 });

@@ -2,9 +2,10 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { beforeAll, expect, it } from 'vitest';
 import { openSource } from '../../../agent/capture/frame-source.ts';
-import { colourAt, ffmpeg, refusal, scratchFolder, take, testCard } from './test-card.ts';
+import { scratchPaths } from '../../support/scratch.ts';
+import { colourAt, ffmpeg, refusal, take, testCard } from './test-card.ts';
 
-const at = scratchFolder();
+const at = scratchPaths();
 const read = async (name: string) => take(await openSource({ kind: 'folder', path: at(name) }, { fps: 2 }));
 const card = () => sharp(at('card.png'));
 

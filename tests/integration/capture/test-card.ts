@@ -1,18 +1,8 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { afterAll, expect } from 'vitest';
+import { expect } from 'vitest';
 import { UserError } from '../../../protocol/user-error.ts';
 import type { Picture } from '../../../vision/frame.ts';
 import { descendantsOf } from '../../support/running-command.ts';
-
-/** Gives paths in a folder that goes when the test file ends. */
-export function scratchFolder() {
-  const folder = mkdtempSync(join(tmpdir(), 'invigil-test-'));
-  afterAll(() => rmSync(folder, { recursive: true, force: true }));
-  return (...names: string[]) => join(folder, ...names);
-}
 
 export function ffmpeg(...args: string[]) {
   return execFileSync('ffmpeg', ['-v', 'error', '-nostdin', '-y', ...args]);

@@ -7,9 +7,10 @@ import { openSource } from '../../../agent/capture/frame-source.ts';
 import { encodeVideo, sealVideo, writeVideo } from '../../../agent/clips/video-writer.ts';
 import { unseal } from '../../../protocol/sealing.ts';
 import type { HiddenJpeg } from '../../../vision/hiding/hidden-frame.ts';
-import { pixelAt, refusal, scratchFolder, take } from './test-card.ts';
+import { scratchPaths } from '../../support/scratch.ts';
+import { pixelAt, refusal, take } from './test-card.ts';
 
-const at = scratchFolder();
+const at = scratchPaths();
 
 async function hidden(t: number, [r, g, b]: number[]) {
   const size = { width: 320, height: 240 };

@@ -2,9 +2,10 @@ import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { relative } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { openSource } from '../../../agent/capture/frame-source.ts';
-import { colourAt, ffmpeg, H264, refusal, scratchFolder, secondsShown, take, testCard } from './test-card.ts';
+import { scratchPaths } from '../../support/scratch.ts';
+import { colourAt, ffmpeg, H264, refusal, secondsShown, take, testCard } from './test-card.ts';
 
-const at = scratchFolder();
+const at = scratchPaths();
 const open = (path: string) => openSource({ kind: 'video', path }, { fps: 10 });
 const read = async (path: string) => take(await open(path));
 

@@ -5,8 +5,9 @@ import { packSummary } from '../../../hub/cases/pack-summary.ts';
 import { maxMessageLength } from '../../../protocol/exam.ts';
 import type { Flag } from '../../../protocol/flag.ts';
 import type { GazeTrace } from '../../../protocol/gaze-trace.ts';
-import { openDesk, soon } from '../../support/proctor-desk.ts';
+import { openDesk } from '../../support/proctor-desk.ts';
 import { clipOf, openCentre, sampleFlag, sampleMp4, travel } from '../../support/test-centre.ts';
+import { eventually } from '../../support/waiting.ts';
 import { openSide, picture } from './sides.ts';
 
 const gaze: GazeTrace = [[0.1, 4, 4]];
@@ -19,7 +20,7 @@ async function flagged() {
   await seat.link.sendClip({ ...clipOf(sent, sampleMp4()), gaze });
   await seat.delivered();
   const desk = await openDesk(centre.invitation);
-  const { id } = await soon(() => desk.flags()[0] ?? Promise.reject(new Error('No flag yet')));
+  const { id } = await eventually(() => desk.flags()[0] ?? Promise.reject(new Error('No flag yet')));
   const give = (verdict: string | null, seen: string | null) =>
     desk.ask({ action: 'verdict', verdict, flags: [{ id, seen }] });
   return { ...centre.hub.records, centre, seat, sent, desk, id, give };
@@ -33,7 +34,7 @@ it('takes a verdict back, on the record, until an officer has acted on the case'
   expect(flags.get(id)?.standing).toMatchObject({ state: 'review', verdict: null, referral: null });
   const verdicts = cases.timeline(id).filter(({ event }) => event === 'verdict');
   expect(verdicts.map(({ detail }) => detail)).toEqual(['confirmed', 'undone']);
-  await soon(() => expect(desk.flags()[0]).toMatchObject({ verdict: null, revision: flags.get(id)?.revision }));
+  await eventually(() => expect(desk.flags()[0]).toMatchObject({ verdict: null, revision: flags.get(id)?.revision }));
 
   expect(await give('confirmed', null)).toBeNull();
   cases.act('officer', id, { type: 'decided', decision: 'upheld' }, 'It is plain');
@@ -45,7 +46,7 @@ it("keeps a gaze trace for as long as its clip, and sends it ahead of the clip's
   await seat.link.sendClip({ ...clipOf(sent, sampleMp4()), end: sent.start, gaze: [[0, 1, 1]] });
   await seat.delivered();
   expect(await desk.ask({ action: 'clip', flag: id })).toBeNull();
-  await soon(() => expect(desk.clip(id)).toBeDefined());
+  await eventually(() => expect(desk.clip(id)).toBeDefined());
   const at = desk.messages.findLastIndex(({ topic }) => topic.includes(`/clips/${id}/1/`));
   const before = desk.messages.slice(0, at).findLast(({ topic }) => topic.endsWith(`/gaze/${id}`));
   expect(JSON.parse(String(before?.payload))).toEqual(gaze);
@@ -80,7 +81,7 @@ it('takes from a former seat what happened before the move, and nothing later or
   await centre.hub.enrolSeat('B2');
   const { assignment } = seat.link;
   centre.hub.moveSeat('A1', 'B2');
-  await soon(() => expect(seat.link.assignment).toBeNull());
+  await eventually(() => expect(seat.link.assignment).toBeNull());
   const now = Date.now() / 1000;
   const send = async ({ link, receipts, delivered }: typeof seat, flag: Flag) => {
     // As if the seat had not heard of the move.
@@ -102,7 +103,7 @@ it("keeps with staff what staff flagged or referred, whatever a proctor says, bu
   cases.act('officer', id, { type: 'referred' }, 'I saw it myself');
   const byStaff = centre.hub.flagByHand('A1', 'invigilator', 'Notes under the keyboard');
   await desk.ask({ action: 'flag', pseudonym: seat.attempt.pseudonym });
-  await soon(() => expect(desk.flags()).toHaveLength(3));
+  await eventually(() => expect(desk.flags()).toHaveLength(3));
   const all = desk.flags().map(({ id }) => ({ id, seen: null }));
   expect(await desk.ask({ action: 'verdict', verdict: 'dismissed', flags: all })).toBeNull();
   const expected = { [id]: 'by-officer', [byStaff]: 'by-staff' };
@@ -144,7 +145,7 @@ it('sends no picture of a paused seat', async () => {
   centre.show('amber-anchor', { state: 'paused' });
   const desk = await centre.proctor();
   let shift = 0;
-  await soon(() => {
+  await eventually(() => {
     for (const name of ['amber-anchor', 'granite-channel'])
       centre.side.frame(centre.sitting.id, name, picture(shift++));
     expect(desk.under('frames/granite-channel').length).toBeGreaterThan(1);

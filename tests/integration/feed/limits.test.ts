@@ -9,7 +9,8 @@ import { startProctorBroker } from '../../../hub/broker/proctor-broker.ts';
 import { feedRoot } from '../../../protocol/topics.ts';
 import { createAuthority, issueHubCertificate } from '../../../provisioning/certificates.ts';
 import { pseudonyms } from '../../support/feed-side.ts';
-import { openDesk, soon } from '../../support/proctor-desk.ts';
+import { openDesk } from '../../support/proctor-desk.ts';
+import { eventually } from '../../support/waiting.ts';
 import { openSide, picture } from './sides.ts';
 
 async function openBroker() {
@@ -45,7 +46,7 @@ it('loses no flag to the frames that overtake it', async () => {
     publish('flags', 10);
     publish('frames', 10);
   }
-  await soon(() => expect(counts).toEqual({ frames: 50, flags: 50 }));
+  await eventually(() => expect(counts).toEqual({ frames: 50, flags: 50 }));
 });
 
 it('sheds frames but no flag for a stalled proctor, while the others carry on', async () => {
@@ -57,9 +58,9 @@ it('sheds frames but no flag for a stalled proctor, while the others carry on', 
     publish('flags', 10);
     await nextTurn();
   }
-  await soon(() => expect(healthy.counts.flags).toBe(500));
+  await eventually(() => expect(healthy.counts.flags).toBe(500));
   stalled.client.stream.resume();
-  await soon(() => expect(stalled.counts.flags).toBe(500));
+  await eventually(() => expect(stalled.counts.flags).toBe(500));
   expect(stalled.counts.frames).toBeLessThan(400);
 });
 
@@ -69,10 +70,10 @@ it('hangs up on a proctor whose backlog passes the limit', async () => {
   stalled.client.stream.pause();
   for (let sent = 1; sent <= 30; sent++) {
     publish('flags', 1_000_000);
-    await soon(() => expect(healthy.counts.flags).toBe(sent));
+    await eventually(() => expect(healthy.counts.flags).toBe(sent));
   }
   stalled.client.stream.resume();
-  await soon(() => expect(stalled.client.connected).toBe(false));
+  await eventually(() => expect(stalled.client.connected).toBe(false));
   expect(stalled.counts.flags).toBeLessThan(30);
 });
 
@@ -100,7 +101,7 @@ it("passes on all of one peer's burst, but another's packet does not wait behind
     new GuardedConnection(peer, '', limits).on('data', () => order.push(name));
     peer.push(Buffer.from(Array(count).fill([0xc0, 0]).flat()));
   }
-  await soon(() => expect(order).toHaveLength(51));
+  await eventually(() => expect(order).toHaveLength(51));
   expect(order.indexOf('single')).toBeLessThan(3);
 });
 
@@ -126,7 +127,7 @@ describe.each(['TLS', 'WebSocket'])('over %s', (way) => {
     misbehave(desk);
     await desk.closed();
     const flag = centre.raise();
-    await soon(() => expect(other.flags().map(({ id }) => id)).toEqual([flag]));
+    await eventually(() => expect(other.flags().map(({ id }) => id)).toEqual([flag]));
   });
 
   it('cuts a live connection when its invitation ends, and refuses it afterwards', async () => {
@@ -179,8 +180,8 @@ it('keeps a crowded room within its budget, with smaller frames from every seat 
   onTestFinished(() => clearInterval(pulse));
   const [flag, mp4] = [centre.raise(seats[0]), randomBytes(60_000)];
   centre.addClip(flag, mp4);
-  await soon(() => expect(seats.filter((seat) => desk.under(`frames/${seat}`).length < 3)).toEqual([]));
-  await soon(() => expect(desk.clip(flag)).toEqual(mp4));
+  await eventually(() => expect(seats.filter((seat) => desk.under(`frames/${seat}`).length < 3)).toEqual([]));
+  await eventually(() => expect(desk.clip(flag)).toEqual(mp4));
   const bytes = desk.messages.reduce((sum, { topic, payload }) => sum + topic.length + payload.length, 0);
   // A slow machine only sends less, so this cannot fail for want of speed.
   expect(bytes * 8).toBeLessThan(budgetKbitPerSecond * (performance.now() - startMs + 500));
@@ -188,5 +189,7 @@ it('keeps a crowded room within its budget, with smaller frames from every seat 
 
   clearInterval(pulse);
   for (const seat of seats.slice(1)) centre.show(seat, { state: 'finished' });
-  await soon(() => expect(centre.side.frame(centre.sitting.id, seats[0], smallPictures[0])).toBe('taken-but-small'));
+  await eventually(() =>
+    expect(centre.side.frame(centre.sitting.id, seats[0], smallPictures[0])).toBe('taken-but-small'),
+  );
 });

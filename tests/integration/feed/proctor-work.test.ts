@@ -1,8 +1,8 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { describe, expect, it, vi } from 'vitest';
 import { feedFlagSchema, wallSchema } from '../../../protocol/feed-messages.ts';
-import { soon } from '../../support/proctor-desk.ts';
 import { openRelay } from '../../support/relay.ts';
+import { eventually } from '../../support/waiting.ts';
 import { openSide, picture } from './sides.ts';
 
 const verdictOn = (id: string, desk = 'one') => ({
@@ -23,21 +23,21 @@ describe.each([
     centre.addClip(early, mp4);
     centre.seat('granite-channel');
     const desk = await centre.proctor();
-    await soon(() => expect(desk.flags().map(({ id }) => id)).toEqual([early]));
-    await soon(() => expect(wallSchema.parse(desk.wall()).candidates).toHaveLength(1));
-    await soon(() => {
+    await eventually(() => expect(desk.flags().map(({ id }) => id)).toEqual([early]));
+    await eventually(() => expect(wallSchema.parse(desk.wall()).candidates).toHaveLength(1));
+    await eventually(() => {
       centre.side.frame(centre.sitting.id, 'granite-channel', picture());
       expect(desk.under('frames/granite-channel')).not.toEqual([]);
     });
     expect(await desk.ask({ action: 'clip', flag: early })).toBeNull();
-    await soon(() => expect(desk.clip(early)).toEqual(mp4));
+    await eventually(() => expect(desk.clip(early)).toEqual(mp4));
 
     const fresh = centre.raise();
     expect(await desk.ask({ action: 'clip', flag: fresh })).toBe('no-clip');
     centre.addClip(fresh, mp4);
-    await soon(() => expect(desk.clip(fresh)).toEqual(mp4));
+    await eventually(() => expect(desk.clip(fresh)).toEqual(mp4));
     for (const flag of desk.flags()) expect(feedFlagSchema.parse(flag).clip).not.toBeNull();
-    await soon(() => expect(centre.side.health()).toEqual({ connected: true, waiting: 0 }));
+    await eventually(() => expect(centre.side.health()).toEqual({ connected: true, waiting: 0 }));
     expect(centre.log).toEqual([]);
   });
 
@@ -46,19 +46,19 @@ describe.each([
     centre.seat('granite-channel');
     const flag = centre.raise();
     const first = await centre.proctor();
-    await soon(() => expect(first.flags()).toHaveLength(1));
+    await eventually(() => expect(first.flags()).toHaveLength(1));
     const askBoth = async ({ ask }: Pick<typeof first, 'ask'>) => [
       await ask(verdictOn(flag), 'verdict-1'),
       await ask({ action: 'flag', pseudonym: 'granite-channel' }, 'flag-1'),
     ];
     expect([await askBoth(first), await askBoth(first)].flat()).toEqual([null, null, null, null]);
     await centre.restart();
-    await soon(() => expect(centre.side.health().connected).toBe(true));
+    await eventually(() => expect(centre.side.health().connected).toBe(true));
     const second = await first.again();
     expect(await askBoth(second)).toEqual([null, null]);
     expect(centre.verdicts).toEqual([{ flag, verdict: 'confirmed', invitation: first.access.mqtt.username }]);
     expect(centre.flags.size).toBe(2);
-    await soon(() => expect(second.flags().find(({ id }) => id === flag)?.verdict).toBe('confirmed'));
+    await eventually(() => expect(second.flags().find(({ id }) => id === flag)?.verdict).toBe('confirmed'));
     expect(await second.ask({ action: 'flag', pseudonym: 'nobody-here' })).toBe('not-seated');
   });
 
@@ -66,7 +66,7 @@ describe.each([
     const centre = await open();
     const flag = centre.raise();
     const desk = await centre.proctor();
-    await soon(() => expect(desk.flags()).toHaveLength(1));
+    await eventually(() => expect(desk.flags()).toHaveLength(1));
     vi.spyOn(centre.port, 'giveVerdict').mockImplementationOnce(() => {
       throw new Error('The disk is full');
     });
@@ -82,9 +82,9 @@ describe.each([
     const flag = centre.raise();
     const repeat = centre.raise('granite-channel', { group: flag });
     const [one, two] = [await centre.proctor(), await centre.proctor()];
-    await soon(() => expect(two.flags()).toHaveLength(2));
+    await eventually(() => expect(two.flags()).toHaveLength(2));
     expect(await one.ask({ action: 'claim', flag, desk: 'one' })).toBeNull();
-    await soon(() => expect(two.claims()).toEqual([{ group: flag, desk: 'one' }]));
+    await eventually(() => expect(two.claims()).toEqual([{ group: flag, desk: 'one' }]));
     expect(centre.side.isClaimed(centre.sitting.id, flag)).toBe(true);
     expect(await two.ask({ action: 'claim', flag: repeat, desk: 'two' })).toBe('claimed');
     expect(await two.ask(verdictOn(repeat, 'one'))).toBe('claimed');
@@ -92,7 +92,7 @@ describe.each([
     expect(await one.ask(verdictOn(flag))).toBe('claimed');
     expect(await two.ask(verdictOn(flag, 'two'))).toBeNull();
     await two.ask({ action: 'release', desk: 'two' });
-    await soon(() => expect(one.claims()).toEqual([]));
+    await eventually(() => expect(one.claims()).toEqual([]));
   });
 
   it("can do nothing without a live invitation to that sitting, nor to another sitting's flag", async () => {
@@ -102,7 +102,7 @@ describe.each([
     centre.addClip(foreign, randomBytes(100));
     const [ended, other] = [centre.invite(), centre.invite(elsewhere)];
     const desk = await centre.proctor();
-    await soon(() => expect(desk.flags()).toHaveLength(1));
+    await eventually(() => expect(desk.flags()).toHaveLength(1));
     ended.revoke();
     const as = ({ mqtt }: typeof ended) => ({ invitation: mqtt.username, password: mqtt.password });
     const refusals: [object, string][] = [
@@ -121,7 +121,7 @@ describe.each([
     centre.raise('amber-delta', {}, elsewhere);
     desk.client.publish(desk.requestTopic, '{not json');
     await desk.ask({ action: 'check' });
-    await soon(() => expect(centre.side.health().waiting).toBe(0));
+    await eventually(() => expect(centre.side.health().waiting).toBe(0));
     expect(desk.messages.filter(({ topic }) => !topic.startsWith(`${desk.root}/`))).toEqual([]);
   });
 
@@ -129,14 +129,14 @@ describe.each([
     const centre = await open();
     const [kept, erased] = [centre.raise(), centre.raise()];
     const desk = await centre.proctor();
-    await soon(() => expect(desk.flags()).toHaveLength(2));
+    await eventually(() => expect(desk.flags()).toHaveLength(2));
     centre.flags.delete(erased);
     centre.side.refresh(centre.sitting.id);
-    await soon(() => expect(desk.flags().map(({ id }) => id)).toEqual([kept]));
+    await eventually(() => expect(desk.flags().map(({ id }) => id)).toEqual([kept]));
 
     desk.access.revoke();
     await centre.restart();
-    await soon(() => expect(centre.side.health()).toEqual({ connected: true, waiting: 0 }));
+    await eventually(() => expect(centre.side.health()).toEqual({ connected: true, waiting: 0 }));
     centre.flags.clear();
     vi.spyOn(centre.side, 'wall').mockImplementation(() => {});
     const late = await centre.proctor();
@@ -149,7 +149,7 @@ describe.each([
     centre.sitting.clipsOnly = true;
     centre.seat('granite-channel');
     const desk = await centre.proctor();
-    await soon(() => {
+    await eventually(() => {
       expect(centre.side.frame(centre.sitting.id, 'granite-channel', picture())).toBe('taken');
       expect(desk.under('wall').length).toBeGreaterThan(1);
     });

@@ -5,15 +5,8 @@ import { requestTopic } from '../../../protocol/feed-messages.ts';
 import type { SeatCredentials } from '../../../protocol/seat-messages.ts';
 import { channelsFromSeat, channelsToSeat, seatTopic } from '../../../protocol/topics.ts';
 import { sessionAs, staffClient } from '../../support/staff-client.ts';
-import {
-  closing,
-  connectMqtt,
-  eventually,
-  openCentre,
-  sampleFlag,
-  travel,
-  watchFeed,
-} from '../../support/test-centre.ts';
+import { closing, connectMqtt, openCentre, sampleFlag, travel, watchFeed } from '../../support/test-centre.ts';
+import { eventually } from '../../support/waiting.ts';
 
 const staff = ['invigilator', 'officer', 'admin'];
 const [officer, admin, organisers] = [['officer'], ['admin'], ['officer', 'admin']];

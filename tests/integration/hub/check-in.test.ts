@@ -9,7 +9,8 @@ import { drawCardFace } from '../../../rehearsal/cards/card-face.ts';
 import { Dice } from '../../../rehearsal/chance.ts';
 import { agreed, openCheckInCentre, passed, people, photoOf } from '../../support/check-in-centre.ts';
 import { newStaff } from '../../support/staff-client.ts';
-import { eventually, travel } from '../../support/test-centre.ts';
+import { travel } from '../../support/test-centre.ts';
+import { eventually } from '../../support/waiting.ts';
 
 const { ada, ben, cy } = people;
 

@@ -14,7 +14,8 @@ import { ROOT } from '../../../provisioning/setup/paths.ts';
 import { startInvigil } from '../../support/running-command.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 import { keyHolder, passphrase, staffClient } from '../../support/staff-client.ts';
-import { clipOf, eventually, openCentre, openLink, sampleFlag, travel } from '../../support/test-centre.ts';
+import { clipOf, openCentre, openLink, sampleFlag, travel } from '../../support/test-centre.ts';
+import { eventually } from '../../support/waiting.ts';
 
 const invigil = (args: string[], input = '') =>
   new Promise<string>((resolve, reject) =>

@@ -9,16 +9,8 @@ import { checkPack } from '../../../hub/vault/signed-pack.ts';
 import type { Verdict } from '../../../protocol/feed-messages.ts';
 import { type Sealed, sealClip } from '../../../protocol/sealing.ts';
 import { keyHolder, newStaff, passphrase, sessionAs, staffClient } from '../../support/staff-client.ts';
-import {
-  bytesIn,
-  clipOf,
-  eventually,
-  openCentre,
-  sampleFlag,
-  sampleMp4,
-  travel,
-  watchFeed,
-} from '../../support/test-centre.ts';
+import { bytesIn, clipOf, openCentre, sampleFlag, sampleMp4, travel, watchFeed } from '../../support/test-centre.ts';
+import { eventually } from '../../support/waiting.ts';
 
 const plain = Buffer.from('PLAIN-VIDEO-OF-A-FACE '.repeat(50));
 const reason = 'Checking what the proctor saw';

@@ -12,16 +12,8 @@ import { applyRetention } from '../../../hub/vault/erasure.ts';
 import { readSeatClock } from '../../../protocol/clock.ts';
 import { sessionAs } from '../../support/staff-client.ts';
 import { classOf, healthy, plugIn } from '../../support/staff-room.ts';
-import {
-  bytesIn,
-  eventually,
-  monitoring,
-  openCentre,
-  openLink,
-  sampleFlag,
-  travel,
-  watchFeed,
-} from '../../support/test-centre.ts';
+import { bytesIn, monitoring, openCentre, openLink, sampleFlag, travel, watchFeed } from '../../support/test-centre.ts';
+import { eventually } from '../../support/waiting.ts';
 
 const [ada, ben, cy] = classOf(3);
 const now = () => Date.now() / 1000;

@@ -3,7 +3,8 @@ import { describe, expect, it } from 'vitest';
 import { sealClip } from '../../../protocol/sealing.ts';
 import { openCheckInCentre, people, plainClip } from '../../support/check-in-centre.ts';
 import { keyHolder, passphrase } from '../../support/staff-client.ts';
-import { clipOf, eventually, sampleFlag, travel, watchFeed } from '../../support/test-centre.ts';
+import { clipOf, sampleFlag, travel, watchFeed } from '../../support/test-centre.ts';
+import { eventually } from '../../support/waiting.ts';
 
 const { ada, ben, cy } = people;
 const warrant = { reason: 'To see who sat there', passphrase };

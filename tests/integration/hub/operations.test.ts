@@ -14,10 +14,11 @@ import { readHubStatus } from '../../../hub/monitoring/status.ts';
 import { readSettingsFile } from '../../../hub/settings.ts';
 import { enrol } from '../../../provisioning/enrolment.ts';
 import { startHubProcess } from '../../support/hub-process.ts';
-import { eventually } from '../../support/running-command.ts';
-import { refusal, scratchFolder } from '../capture/test-card.ts';
+import { scratchPaths } from '../../support/scratch.ts';
+import { until } from '../../support/waiting.ts';
+import { refusal } from '../capture/test-card.ts';
 
-const at = scratchFolder();
+const at = scratchPaths();
 const anyPorts = { seats: 0, staff: 0, feed: 0, proctors: 0 };
 
 /** RSA, as most institutions' are, where the centre's own are not. */
@@ -109,7 +110,7 @@ it('logs JSON, and answers 503 while its disk is full', async () => {
   const port = await hub.port('Health and metrics');
   const [response] = await once(request({ host: '127.0.0.1', port, path: '/health' }).end(), 'response');
   expect(response.resume().statusCode).toBe(503);
-  await eventually(() => hub.output.stderr.endsWith('\n'));
+  await until(() => hub.output.stderr.endsWith('\n'));
   expect(JSON.parse(hub.output.stderr.split('\n')[0])).toMatchObject({
     service: 'hub',
     level: 'warning',

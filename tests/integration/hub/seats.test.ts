@@ -6,12 +6,12 @@ import {
   bytesIn,
   clipOf,
   connectMqtt,
-  eventually,
   openCentre,
   openLink,
   sampleFlag,
   sampleMp4,
 } from '../../support/test-centre.ts';
+import { eventually } from '../../support/waiting.ts';
 
 const now = () => Date.now() / 1000;
 const offBy = (seconds: number) => () => ({ run: seconds, at: now() + seconds });

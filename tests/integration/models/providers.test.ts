@@ -2,9 +2,9 @@ import { expect, it, vi } from 'vitest';
 import { runTrials } from '../../../agent/inference/trials.ts';
 import { Model, providersInUse, useProviders } from '../../../models/runtime/model.ts';
 import { installedProviders } from '../../../models/runtime/providers.ts';
-import { scratchFolder } from '../capture/test-card.ts';
+import { scratchPaths } from '../../support/scratch.ts';
 
-const at = scratchFolder();
+const at = scratchPaths();
 const hasCuda = installedProviders().includes('cuda');
 
 it('finds the CPU to agree with itself, at both sizes of a model', async () => {

@@ -2,9 +2,9 @@ import { readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { expect, it, vi } from 'vitest';
 import { hostsOf, RunFiles, readStanding, type SeatNow } from '../../../agent/run-files.ts';
 import { describeFault } from '../../../protocol/log.ts';
-import { scratchFolder } from '../../integration/capture/test-card.ts';
+import { scratchPaths } from '../../support/scratch.ts';
 
-const at = scratchFolder();
+const at = scratchPaths();
 const site = { url: 'https://Exam.example.edu.:8443/quiz?id=1', hosts: ['login.example.edu', 'exam.example.edu'] };
 const empty: SeatNow = {
   ...{ version: '1', connected: true, busy: false, clockSeconds: 0, providerProblem: null },

@@ -6,9 +6,9 @@ import { sourceOf } from '../../../agent/capture/frames.ts';
 import { followLive } from '../../../agent/capture/live.ts';
 import { keepSight } from '../../../agent/worker/sight.ts';
 import { UserError } from '../../../protocol/user-error.ts';
-import { scratchFolder } from '../../integration/capture/test-card.ts';
+import { scratchPaths } from '../../support/scratch.ts';
 
-const at = scratchFolder();
+const at = scratchPaths();
 
 /** Laid out as Linux does it: each camera has a node for its picture, and the next for its metadata. */
 function machine(name: string) {

@@ -1,7 +1,8 @@
 import { expect, it } from 'vitest';
 import { drawPseudonym } from '../../../hub/sittings/pseudonym.ts';
 import { pseudonymSchema } from '../../../protocol/feed-messages.ts';
-import { eventually, openCentre, watchFeed } from '../../support/test-centre.ts';
+import { openCentre, watchFeed } from '../../support/test-centre.ts';
+import { eventually } from '../../support/waiting.ts';
 
 it('finds a free pseudonym even when the two-word ones have run out', () => {
   const taken = new Set<string>();

@@ -6,9 +6,10 @@ import { Engine, type OpenSession, sessionPerSize } from '../../../models/runtim
 import { describeProviders, describeSetUp, installedProviders } from '../../../models/runtime/providers.ts';
 import { type Selection, selectProviders } from '../../../models/runtime/selection.ts';
 import { differenceBetween, type Trial, tryProvider } from '../../../models/runtime/trial.ts';
-import { refusal, scratchFolder } from '../../integration/capture/test-card.ts';
+import { refusal } from '../../integration/capture/test-card.ts';
+import { scratchPaths } from '../../support/scratch.ts';
 
-const at = scratchFolder();
+const at = scratchPaths();
 const size = { width: 1, height: 1 };
 const planes = Float32Array.of(1, 2, 3);
 const closeUp = { size: { width: 2, height: 1 }, planes: new Float32Array(6).fill(5) };

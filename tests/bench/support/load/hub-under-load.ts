@@ -8,8 +8,8 @@ import { readCentre } from '../../../../hub/init.ts';
 import { openRecords } from '../../../../hub/records.ts';
 import { ROOT } from '../../../../provisioning/setup/paths.ts';
 import { prepareCentre } from '../../../support/hub-process.ts';
-import { eventually } from '../../../support/running-command.ts';
 import { sessionAs } from '../../../support/staff-client.ts';
+import { until } from '../../../support/waiting.ts';
 import { openProctor } from './proctor.ts';
 import type { Recording } from './recording.ts';
 
@@ -85,7 +85,7 @@ async function runHub(directory: string, pinning: string[], log: string[]) {
     log.push(...String(text).trim().split('\n'));
   });
   const ended = once(child, 'exit');
-  await eventually(() => said.includes('Started.') || child.exitCode !== null);
+  await until(() => said.includes('Started.') || child.exitCode !== null);
   if (child.exitCode !== null) throw new Error(`The hub did not start: ${said}`);
   return { pid: child.pid as number, stop: (signal: NodeJS.Signals) => child.kill(signal) && ended };
 }

@@ -11,7 +11,7 @@ import { listen } from '../../../../hub/listen.ts';
 import { newKeyPair } from '../../../../hub/vault/keyring.ts';
 import { pack } from '../../../../protocol/envelope.ts';
 import { type ChannelToSeat, channelsFromSeat, seatTopic } from '../../../../protocol/topics.ts';
-import { eventually } from '../../../support/running-command.ts';
+import { until } from '../../../support/waiting.ts';
 import { openAuthority } from './authority.ts';
 import { type CentrePlan, SEATS_A_SITTING } from './hub-under-load.ts';
 
@@ -64,7 +64,7 @@ export async function openMosquitto({ folder, seats, pinning }: CentrePlan, onFl
   const broker = spawn(program, args, { stdio: ['ignore', 'ignore', 'pipe'] });
   let said = '';
   broker.stderr.on('data', (text) => (said += text));
-  await eventually(() => said.includes('running') || broker.exitCode !== null);
+  await until(() => said.includes('running') || broker.exitCode !== null);
   if (broker.exitCode !== null) throw new Error(`Mosquitto did not start: ${said}`);
 
   const [places, rooms] = [[], []];

@@ -9,7 +9,8 @@ import type { Flag } from '../../../../protocol/flag.ts';
 import { unseal } from '../../../../protocol/sealing.ts';
 import { type ClipHeader, seatMessageSchemas } from '../../../../protocol/seat-messages.ts';
 import type { ChannelFromSeat } from '../../../../protocol/topics.ts';
-import { eventually, startInvigil } from '../../../support/running-command.ts';
+import { startInvigil } from '../../../support/running-command.ts';
+import { until } from '../../../support/waiting.ts';
 import { openAuthority } from './authority.ts';
 
 /** What one agent sent while its candidate worked and then looked at a second screen. */
@@ -54,11 +55,11 @@ export async function recordAgent(folder: string, look: number): Promise<Recordi
   writeFileSync(config, JSON.stringify({ credentials, input, screen: { widthCm: 31, heightCm: 17.4 } }));
   const agent = startInvigil(['agent', '--config', config]);
   try {
-    await eventually(() => on('clip').length >= 2);
+    await until(() => on('clip').length >= 2);
     const frames = on('frame').map(({ body }) => body);
     broker.send('A1', 'frame-size', pack({ small: true }));
     // One at full size may be on its way.
-    await eventually(() => on('frame').length > frames.length + SMALL_FRAMES);
+    await until(() => on('frame').length > frames.length + SMALL_FRAMES);
     const cropsOf = async (cause: string) => {
       const [{ body }] = on('submission').filter(({ header }) => header.content.cause === cause);
       return readBody('recheck', await unseal(keys.privateKey, body)).crops;
