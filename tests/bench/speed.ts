@@ -1,24 +1,23 @@
 // CPU a frame of Invigil's whole pipeline, beside the peers finding only landmarks, iris and mask, on the same frames.
 // Videos named as arguments replace the usual clips.
-import { basename } from 'node:path';
-import { MODELS } from '../../models/manifest.ts';
-import { planesFor } from '../../models/runtime/engine.ts';
-import { openSession } from '../../models/runtime/model.ts';
-import { hidingModes, rulesSchema } from '../../protocol/rules.ts';
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { basename, join } from 'node:path';
+import { LEAN_ENVIRONMENT, LEAN_NODE_FLAGS } from '../../agent/lean-memory.ts';
+import { hidingModes } from '../../protocol/rules.ts';
 import { looks } from '../../rehearsal/looks.ts';
 import { parts } from '../../rehearsal/parts.ts';
 import { Performer } from '../../rehearsal/performer.ts';
-import { loadModels } from '../../vision/observer.ts';
-import { Pipeline } from '../../vision/pipeline.ts';
 import { mean, median } from '../../vision/statistics.ts';
 import { dataPath, hasData } from '../support/data.ts';
 import { filmed, SIZE } from './support/filmed.ts';
-import { loadHuman, loadMediaPipe, timeHere } from './support/peers.ts';
+import { loadMediaPipe } from './support/mediapipe.ts';
 import { FPS } from './support/play.ts';
 
-const LIVE_EVERY = 5;
 const FRAMES = 150;
 const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);
+/** Of CPU, for each contender. An exam is long, so compiling is left out. */
+const WARM_UP_MS = 8000;
 
 function drawn(part) {
   const performer = new Performer(looks[0], parts[part]);
@@ -38,46 +37,38 @@ async function chooseClips(paths) {
   ];
 }
 
-const models = await loadModels();
+const children = [];
 
-/** Each clip starts cold, so it pays for finding the face and for every detector's first look. */
-const invigil = (hiding) => async (frames) => {
-  const pipeline = await Pipeline.create({ rules: rulesSchema.parse({ hiding }), models });
-  return timeHere(frames, async (rgb, at) => {
-    const { observation, live, recorded } = await pipeline.process({ kind: 'raw', ...SIZE, rgb, t: at / FPS });
-    // Reading a frame's JPEG is what compresses it, and a seat keeps each one for its clips.
-    return recorded.jpeg.length > 0 && (at % LIVE_EVERY > 0 || live.jpeg.length > 0) && observation.face !== null;
+function inOwnProcess(args, flags = [], environment = {}) {
+  const child = fork(join(import.meta.dirname, 'support/contender.ts'), args, {
+    serialization: 'advanced',
+    execArgv: [...flags, ...process.execArgv],
+    env: { ...process.env, ...environment },
   });
-};
-
-/** The runtime alone, on an input that is ready. */
-async function bare(...names) {
-  const runs = [];
-  for (const name of names) {
-    const { input } = MODELS[name];
-    const [session, planes] = [await openSession(name, 'cpu'), planesFor(input).map(Math.random)];
-    runs.push(() => session.run(planes, input));
-  }
-  return (frames) =>
-    timeHere(frames, async () => {
-      for (const run of runs) await run();
-      return Number.NaN;
-    });
+  children.push(child.on('exit', (code) => code && process.exit(code)));
+  return async (frames) => {
+    child.send(frames.map((rgb, at) => ({ kind: 'raw', ...SIZE, rgb, t: at / FPS })));
+    return (await once(child, 'message'))[0];
+  };
 }
+
+/** With the memory settings of a seat's worker. */
+const invigil = (hiding) => inOwnProcess(['invigil', hiding], LEAN_NODE_FLAGS, LEAN_ENVIRONMENT);
 
 const clips = await chooseClips(process.argv.slice(2));
 const mediaPipe = await loadMediaPipe();
 const contenders = {
-  Human: await loadHuman(),
+  Human: inOwnProcess(['human']),
   MediaPipe: mediaPipe.time,
   ...Object.fromEntries(hidingModes.map((hiding) => [`Invigil, ${hiding}`, invigil(hiding)])),
-  'Bare landmark model': await bare('face-mesh'),
-  'Bare landmark and mask models': await bare('face-mesh', 'person-mask'),
+  'Bare landmark model': inOwnProcess(['bare', 'face-mesh']),
+  'Bare landmark and mask models': inOwnProcess(['bare', 'face-mesh', 'person-mask']),
 };
 
 const timings = [];
 console.error('Warming up');
-for (const time of Object.values(contenders)) await time(clips.at(-1)[1]);
+for (const time of Object.values(contenders))
+  for (let spent = 0; spent < WARM_UP_MS; ) spent += (await time(clips.at(-1)[1])).ms;
 for (let round = 1; round <= ROUNDS; round++) {
   console.error(`Round ${round} of ${ROUNDS}`);
   for (const [clip, frames] of clips) {
@@ -91,6 +82,7 @@ for (let round = 1; round <= ROUNDS; round++) {
   }
 }
 await mediaPipe.close();
+for (const child of children) child.kill();
 
 const byName = (name) => timings.filter((each) => each.name === name);
 const msOf = (name, clip) => median(byName(name).flatMap((each) => (each.clip === clip ? [each.ms] : [])));

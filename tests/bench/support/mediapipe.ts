@@ -1,51 +1,10 @@
-// Human and MediaPipe, each finding only landmarks, iris and mask.
-import { readFileSync } from 'node:fs';
+// MediaPipe in Chromium, finding only landmarks, iris and mask.
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { launchChromium } from '../../support/browser.ts';
 import { SIZE } from './filmed.ts';
 
-const require = createRequire(import.meta.url);
-const folderOf = (name) => dirname(require.resolve(name));
-
-/** Plays frames through `handle`, which says whether it found landmarks. Gives this process's CPU ms, over all threads. */
-export async function timeHere(frames, handle) {
-  const before = process.cpuUsage();
-  let found = 0;
-  for (const [at, rgb] of frames.entries()) found += Number(await handle(rgb, at));
-  const { user, system } = process.cpuUsage(before);
-  return { ms: (user + system) / 1000, found };
-}
-
-export async function loadHuman() {
-  const { Human } = require(join(folderOf('@vladmandic/human'), 'human.node-wasm.js'));
-  // Human fetches its models, and Node's fetch does not read files.
-  globalThis.fetch = async (url) => new Response(readFileSync(new URL(url)));
-  const off = { enabled: false };
-  const human = new Human({
-    backend: 'wasm',
-    wasmPath: `${folderOf('@tensorflow/tfjs-backend-wasm')}/`,
-    modelBasePath: `file://${join(folderOf('@vladmandic/human'), '../../human-models/models')}/`,
-    face: { mesh: { enabled: true }, iris: { enabled: true }, emotion: off, description: off },
-    segmentation: { enabled: true, modelPath: 'selfie.json', mode: 'alpha' },
-    body: off,
-    hand: off,
-    gesture: off,
-    filter: off,
-  });
-  await human.load();
-  return (frames) =>
-    timeHere(frames, async (rgb) => {
-      const input = human.tf.tidy(() =>
-        human.tf.cast(human.tf.tensor(rgb, [1, SIZE.height, SIZE.width, 3], 'int32'), 'float32'),
-      );
-      const { face } = await human.detect(input);
-      const mask = await human.segmentation(input);
-      await mask.data();
-      human.tf.dispose([input, mask]);
-      return face[0]?.mesh.length === 478;
-    });
-}
+const folderOf = (name) => dirname(createRequire(import.meta.url).resolve(name));
 
 /** The models run in wasm. On WebGL their work would leave the renderer for the GPU process, and not be counted. */
 const PAGE = `<script src="face_mesh/face_mesh.js"></script>
