@@ -3,6 +3,7 @@ import { buildOpenCv, buildSqlite, sqliteLoads } from './addons.ts';
 import { provideBrowser } from './browser.ts';
 import { completePackage, refreshCarried } from './package.ts';
 import { buildProduct } from './product.ts';
+import { say } from './run.ts';
 import {
   COMPILER,
   FFMPEG,
@@ -18,8 +19,11 @@ import {
 } from './system.ts';
 
 async function build(compileSqlite: boolean): Promise<void> {
+  let isCompiling = compileSqlite;
+  const sqlite = compileSqlite && buildSqlite().finally(() => (isCompiling = false));
+  const product = buildProduct().then(() => isCompiling && say('waiting for SQLite to compile'));
   // Both run to their end, so that a failure in one leaves no compiler running behind the prompt.
-  for (const result of await Promise.allSettled([compileSqlite && buildSqlite(), buildProduct()])) {
+  for (const result of await Promise.allSettled([sqlite, product])) {
     if (result.status === 'rejected') throw result.reason;
   }
 }

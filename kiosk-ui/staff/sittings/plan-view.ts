@@ -32,7 +32,7 @@ function readinessWords({ ready, warning, unchecked, checking, ...failing }: Pla
   ];
   return (
     dotted(...parts.map(([seats, words]) => seats > 0 && `${seats} ${words}`)) ||
-    'No box is enrolled. An admin enrols them.'
+    'No box is free. Another sitting has them all, or an admin has yet to enrol one.'
   );
 }
 

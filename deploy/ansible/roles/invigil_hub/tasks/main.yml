@@ -10,7 +10,7 @@
   ansible.builtin.import_role:
     name: invigil_box
   vars:
-    invigil_box_packages: [ffmpeg, util-linux, libstdc++6]
+    invigil_box_packages: [util-linux, libstdc++6]
     invigil_box_openings: "{{ invigil_hub_openings }}"
     invigil_box_time_servers: "{{ invigil_hub_time_servers }}"
     invigil_box_time_clients: "{{ invigil_hub_seat_networks }}"
