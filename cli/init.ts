@@ -31,6 +31,6 @@ export const initCommand = new Command('init')
     console.log(`Admin: ${options.admin}\nOne-time passphrase: ${passphrase}\nRecovery key: ${recoveryKey}`);
     console.error(
       '\nPrint the recovery key and lock it away: it is shown only now. It gives the first officer the clip key, and\n' +
-        'no backup can be restored without it. Then run "invigil hub", and sign in to the staff console.',
+        `no backup can be restored without it. Then run "invigil hub" on ${options.directory}, and sign in to the console.`,
     );
   });

@@ -25,6 +25,7 @@ export function happened({ event, detail, note }: TimelineEntry): string {
   if (event === 'held') return detail === 'true' ? 'Held for appeal' : 'Hold released';
   if (event === 'verdict' && detail === 'undone') return 'Verdict taken back';
   if (event === 'stand-in-checked') return `Checked in person: ${detail?.toLowerCase()}`;
+  if (event === 'rechecked' && detail === 'proxy') return 'Identity re-check: possible stand-in';
   const title = event === 'rechecked' ? 'Identity re-check' : event[0].toUpperCase() + event.slice(1);
   return (detail ? `${title}: ${detail}` : title).replace(/(?<!\bre)-/g, ' ');
 }

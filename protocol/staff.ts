@@ -13,7 +13,10 @@ const text = (most: number): z.ZodString => z.string().trim().min(1).max(most);
 /** Names of the hub's own actors have a colon or a capital, so no account can pass for one. */
 export const accountNameSchema = z
   .string()
-  .regex(/^(?!proctor-)[a-z][a-z0-9._-]{1,39}$/, 'Use 2 to 40 small letters, digits, ".", "-" and "_"');
+  .regex(
+    /^(?!proctor-)[a-z][a-z0-9._-]{1,39}$/,
+    'A user name, such as a.okafor, has 2 to 40 small letters, digits, ".", "-" and "_"',
+  );
 /** A stolen disk allows guessing offline, and an officer's passphrase is all that then guards the plain clips. */
 export const minPassphraseLength = 15;
 const typedSecret = z.string().max(200);

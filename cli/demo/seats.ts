@@ -59,7 +59,7 @@ const drawnSeats: readonly DemoSeat[] = [
     name: 'leaves',
     description: 'drawn; turns away, then leaves',
     settings: playing({ kind: 'rehearsal', part: 'leaves', look: 3 }),
-    person: { studentId: '20270829', name: 'Chloé Exemplaire' },
+    person: { studentId: '20270829', name: 'Noé Exemplaire' },
     arrival: 'seated',
   },
   {

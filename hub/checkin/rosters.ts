@@ -153,7 +153,7 @@ export class RosterStore {
     return this.#database
       .prepare<string[], Omit<RosterEntry, 'detectorsOff'> & { detectorsOff: string }>(
         `SELECT id, student_id AS studentId, name, detectors_off AS detectorsOff, extra_minutes AS extraMinutes, seat
-         FROM rosters JOIN candidates ON id = candidate WHERE sitting = ? ${condition} ORDER BY name COLLATE NOCASE`,
+         FROM rosters JOIN candidates ON id = candidate WHERE sitting = ? ${condition} ORDER BY searchable`,
       )
       .all(...values)
       .map((row) => ({ ...row, detectorsOff: JSON.parse(row.detectorsOff) }));

@@ -67,7 +67,7 @@ export const attendanceReport: Reporter = ({ rosters, sittings, candidates, log 
       sat.at(-1)?.seat ?? listed.get(person.id)?.seat ?? '',
       timeOf(sat[0]?.startedMs),
       timeOf(sat.at(-1)?.finishedMs),
-      minutesLate > 0 ? minutesLate : '',
+      isLate && minutesLate > 0 ? minutesLate : '',
       (listed.get(person.id)?.extraMinutes ?? 0) + minutesOf(theirs, 'extra-time') || '',
       minutesSpent(theirs, 'break') || '',
       minutesOf(theirs, 'time-lost') || '',

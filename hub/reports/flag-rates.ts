@@ -10,6 +10,7 @@ const smallGroups = 'Smaller groups together';
 const hoursOf = (attempts: readonly Attempt[]): number =>
   attempts.reduce((sum, { startedMs, finishedMs }) => sum + (finishedMs ?? Date.now()) - startedMs, 0) / 3_600_000;
 const peopleIn = (items: readonly { candidate: string }[]): number => new Set(items.map((each) => each.candidate)).size;
+const isUnreviewed = ({ state }: StoredFlag['standing']): boolean => state === 'rechecking' || state === 'review';
 
 function line(
   by: string,
@@ -24,6 +25,7 @@ function line(
     ...[by, which, peopleIn(attempts), tenths(hours), flags.length],
     hours > 0 ? Math.round((100 * flags.length) / hours) / 100 : 0,
     peopleIn(flags),
+    counted(isUnreviewed),
     counted(({ verdict }) => verdict === 'dismissed'),
     counted(({ verdict }) => verdict === 'confirmed'),
     counted(({ state }) => state === 'referred'),
@@ -49,7 +51,9 @@ export const flagRateReport: Reporter = ({ sittings, flags: store, rosters }, { 
   });
 
   const whole = line('Sitting', 'All', attempts, flags);
-  const kinds = inOrder(groupBy(flags, ({ reported }) => reported.kind.replaceAll('-', ' ')));
+  const kinds = inOrder(
+    groupBy(flags, ({ reported }) => reported.kind.replaceAll('-', ' ').replace('proxy', 'stand-in')),
+  );
   const seats = inOrder(groupBy(flags, (flag) => sittings.seatOf(flag))).filter(
     ([, raised]) => raised.length >= flagsToListSeat,
   );
@@ -60,11 +64,12 @@ export const flagRateReport: Reporter = ({ sittings, flags: store, rosters }, { 
       ['Hours sat', tenths(hoursOf(attempts))],
       ['Flags', flags.length],
       ['Candidates flagged', peopleIn(flags)],
+      ['Still with proctors', flags.filter(({ standing }) => isUnreviewed(standing)).length],
       ['Cases upheld', flags.filter(({ standing }) => standing.decision === 'upheld').length],
     ],
     headings: [
       ...['By', 'Which', 'Candidates', 'Hours', 'Flags', 'Flags an hour'],
-      ...['Candidates flagged', 'Dismissed', 'Confirmed', 'To decide', 'Cleared', 'Upheld'],
+      ...['Candidates flagged', 'With proctors', 'Dismissed', 'Confirmed', 'To decide', 'Cleared', 'Upheld'],
     ],
     rows:
       attempts.length === 0

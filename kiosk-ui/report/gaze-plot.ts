@@ -75,7 +75,7 @@ export class GazePlot extends PaintedPart {
     const now = this.#gazeAt(this.frame);
     return html`
       <header>
-        <h2>Gaze</h2>
+        <h2>Gaze, as they see the screen</h2>
         <p><i class="key accent"></i>normal <i class="key warning"></i>anomalous</p>
       </header>
       <div class="plot" role="img" aria-label="Gaze on every frame, with the screen and the boundary around it">

@@ -143,6 +143,9 @@ it('takes an officer from a one-time passphrase to a decided case', async () => 
   await press('Change');
   await see('Days to keep', 'retention-changing');
   await fill({ upheldDays: '90' }, 'Save');
+  await page.getByText('Tick the box if you mean that').waitFor();
+  await page.getByLabel('I mean to shorten').press('Space');
+  await press('Save');
   await see('90 days', 'retention');
   await go('Boxes');
   await see('Connected · 1', 'boxes');

@@ -65,7 +65,7 @@ export class AccountsScreen extends StaffView<Account[]> {
     return {
       title: 'Add an account',
       confirm: 'Add',
-      body: () => html`${field('Name, such as a.okafor', 'name')}${choice('Role', 'role', roles)}`,
+      body: () => html`${field('User name, such as a.okafor', 'name')}${choice('Role', 'role', roles)}`,
       submit: (fields) => oneTime('/accounts', fields),
     };
   }

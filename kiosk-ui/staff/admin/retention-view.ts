@@ -1,6 +1,6 @@
 import { html, type TemplateResult } from 'lit';
 import { type Retention, reopenDays } from '../../../protocol/cases.ts';
-import { field } from '../fields.ts';
+import { field, tick } from '../fields.ts';
 import { call } from '../hub-client.ts';
 import { count, heading, muted, notice, table } from '../parts.ts';
 import type { Question } from '../question.ts';
@@ -21,9 +21,13 @@ function changing(retention: Retention): Question {
     confirm: 'Save',
     done: 'The schedule is saved.',
     body: () =>
-      html`${fields}${notice('Whatever is older than a new period is deleted at once, and for good.', 'warning')}`,
-    submit: (typed) =>
-      call('PUT', '/retention', Object.fromEntries(periods.map(([name]) => [name, Number(typed[name])]))),
+      html`${fields}${notice('Whatever is older than a new period is deleted within minutes, and for good.', 'warning')}
+        ${tick('I mean to shorten a period, and to delete what is older', 'shorten')}`,
+    async submit(typed) {
+      if (!typed.shorten && periods.some(([name]) => Number(typed[name]) < retention[name]))
+        throw new Error('A period is shorter than before. Tick the box if you mean that.');
+      await call('PUT', '/retention', Object.fromEntries(periods.map(([name]) => [name, Number(typed[name])])));
+    },
   };
 }
 

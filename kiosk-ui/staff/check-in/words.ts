@@ -10,7 +10,11 @@ export const holdLabels: Record<Hold, Label & { advice: string }> = {
   asked: { text: 'Asked for help', tone: 'accent', advice: byCard },
   'card-unread': { text: 'Card not read', tone: 'accent', advice: byCard },
   'code-refused': { text: 'Seat code refused', tone: 'accent', advice: `It was wrong, used or out of date. ${byCard}` },
-  'no-face': { text: 'No face seen', tone: 'technical', advice: `Look at the light and the camera. ${byCard}` },
+  'no-face': {
+    text: 'Face check not done',
+    tone: 'technical',
+    advice: `They did not start it, or no face was seen. If they tried, look at the light and the camera. ${byCard}`,
+  },
   'camera-fault': { text: 'Camera fault', tone: 'technical', advice: 'Another seat may be better for them.' },
   'in-person': { text: 'Supervision in person', tone: 'accent', advice: `No face matching is done. ${byCard}` },
   withdrew: {

@@ -86,13 +86,15 @@ export function admittingByHand(
   seats: string[],
   listed?: Candidate & { seat?: string | null },
 ): Question {
+  // A free seat may be one that was closed for a fault, so only the candidate's own is chosen for them.
+  const options = seats.length > 1 ? [['', 'Choose…'] as const, ...seatOptions(seats)] : seatOptions(seats);
   const who = html`${field('Student number', 'studentId', { max: 64 })}${field('Name', 'name', { max: 200 })}`;
   return {
     title: `Admit ${listed?.name ?? 'someone'} by hand`,
     confirm: 'Admit',
     done: 'They are admitted.',
     body: () => html`${muted('Check their card against their face, and tell them how they are monitored. This skips check-in, so their identity is not re-checked.')}
-      ${listed ? '' : who}${choice('Seat', 'seat', seatOptions(seats), { value: listed?.seat ?? undefined })}
+      ${listed ? '' : who}${choice('Seat', 'seat', options, { value: listed?.seat ?? undefined })}
       ${notice(seats.length === 0 && 'No seat is free. An admin enrols more under Boxes.', 'warning')}`,
     submit: ({ seat, ...typed }) => call('POST', '/seats', { sitting, seat, candidate: listed ?? typed }),
   };

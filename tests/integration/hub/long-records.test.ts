@@ -120,6 +120,8 @@ describe('cases', () => {
       await expect(decide(first, 'cleared', [second, stranger])).rejects.toThrow(/Nothing was decided/);
     await expect(decide(dismissed, 'cleared', [first])).rejects.toThrow(/not at a stage/);
     expect((await outcomes()).All).toEqual([7, 1, 4, 5, 0, 0]);
+    const { figures } = await officer.json('GET', `/sittings/${sitting.id}/reports/flag-rates`);
+    expect(figures).toContainEqual(['Still with proctors', 1]);
 
     await decide(first, 'cleared', [second, third]);
     await decide(phone, 'upheld');
