@@ -71,8 +71,8 @@ export class MessageDialog extends DeskDialog {
         <p role="alert">${stage === 'writing' || stage === 'sending' ? '' : problems[stage]}</p>
         <div class="buttons">
           <span class="count muted">${this.draft.length} of ${maxMessageLength}</span>
-          <button type="button" @click=${this.close}>Cancel</button>
           <button class="primary">${stage === 'sending' ? 'Sending…' : 'Send'}</button>
+          <button type="button" @click=${this.close}>Cancel</button>
         </div>
       </form>`,
     );
