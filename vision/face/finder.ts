@@ -25,8 +25,8 @@ export interface Faces {
 
 /** Someone who stays for three seconds is seen at least five times. */
 const OTHERS_PACE: Pace = { following: 0.5, changing: 0.5, still: 4 };
-/** Where camera pixels are shown, anything new in the picture is searched on the very frame that brings it. */
-const THOROUGH_PACE: Pace = { following: 0.5, changing: 0, still: 0.25 };
+/** Where camera pixels are shown, one missed face must not stand for the frames after it. */
+const THOROUGH_PACE: Pace = { following: 0, changing: 0, still: 0 };
 /** A face this much smaller than the candidate's is at another desk, and is looked at again only when things change. */
 const FOLLOWED_SIZE_SHARE = 0.45;
 /** Another face takes over the track when its claim to the seat is this many times stronger. */
