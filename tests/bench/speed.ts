@@ -42,12 +42,16 @@ const children = [];
 function inOwnProcess(args, flags = [], environment = {}) {
   const child = fork(join(import.meta.dirname, 'support/contender.ts'), args, {
     serialization: 'advanced',
-    execArgv: [...flags, ...process.execArgv],
+    execArgv: ['--expose-gc', ...flags, ...process.execArgv],
     env: { ...process.env, ...environment },
   });
   children.push(child.on('exit', (code) => code && process.exit(code)));
+  const sent = [];
   return async (frames) => {
-    child.send(frames.map((rgb, at) => ({ kind: 'raw', ...SIZE, rgb, t: at / FPS })));
+    const isNew = !sent.includes(frames);
+    if (isNew) sent.push(frames);
+    const pixels = isNew && frames.map((rgb, at) => ({ kind: 'raw', ...SIZE, rgb, t: at / FPS }));
+    child.send({ clip: sent.indexOf(frames), pixels });
     return (await once(child, 'message'))[0];
   };
 }

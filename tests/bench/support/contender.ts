@@ -1,4 +1,4 @@
-// One contender of the speed benchmark, alone in its process. It is sent frames, and answers with the CPU that they took.
+// One contender of the speed benchmark, alone in its process. It plays a clip, and answers with the CPU that it took.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
@@ -74,8 +74,14 @@ async function loadBare(...names) {
 const [kind, ...settings] = process.argv.slice(2);
 const loading = { human: loadHuman, invigil: loadInvigil, bare: loadBare }[kind](...settings);
 
-process.on('message', async (frames) => {
+const clips = new Map();
+
+process.on('message', async ({ clip, pixels }) => {
+  if (pixels) clips.set(clip, pixels);
+  const frames = clips.get(clip);
   const handle = await (await loading)();
+  // What receiving the frames left behind is not the contender's to clear up.
+  if (pixels) globalThis.gc();
   const before = process.cpuUsage();
   let found = 0;
   for (const [at, frame] of frames.entries()) found += Number(await handle(frame, at));
