@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Command } from 'commander';
 import { directoryOption } from './hub-options.ts';
 import { untilStopped } from './until-stopped.ts';
@@ -8,6 +9,8 @@ export const hubCommand = new Command('hub')
   .addHelpText('after', '\nSettings are in hub.json in that folder; docs/hub.md lists them.')
   .action(({ directory }: { directory: string }) =>
     untilStopped(async () => {
+      // V8 would let garbage grow to several times the live heap, which is 100 MB more at a thousand seats.
+      setFlagsFromString('--heap-growing-percent=40');
       const settings = (await import('../hub/init.ts')).readCentre(directory);
       const { urls, close } = await (await import('../hub/hub.ts')).startHub(settings);
       console.log(
