@@ -25,8 +25,6 @@ export interface Faces {
 
 /** Someone who stays for three seconds is seen at least five times. */
 const OTHERS_PACE: Pace = { following: 0.5, changing: 0.5, still: 4 };
-/** Where camera pixels are shown, one missed face must not stand for the frames after it. */
-const THOROUGH_PACE: Pace = { following: 0, changing: 0, still: 0 };
 /** A face this much smaller than the candidate's is at another desk, and is looked at again only when things change. */
 const FOLLOWED_SIZE_SHARE = 0.45;
 /** Another face takes over the track when its claim to the seat is this many times stronger. */
@@ -38,15 +36,17 @@ const USUAL_PLACE_SECONDS = 20;
 export class FaceFinder {
   private readonly models: FaceModels;
   private readonly tracker: FaceTracker;
-  private readonly survey: OnChange<Omit<Faces, 'face'>>;
+  private readonly thorough: boolean;
+  private readonly survey = new OnChange<Omit<Faces, 'face'>>(OTHERS_PACE, ({ own, others }) =>
+    others.some((other) => !own || faceSize(other) > FOLLOWED_SIZE_SHARE * faceSize(own)),
+  );
   private place: (Box & { t: number }) | undefined;
 
+  /** With `thorough`, other faces are looked for on every frame, so that one miss never stands for the next. */
   constructor(models: FaceModels, stills: boolean, thorough = false) {
     this.models = models;
     this.tracker = new FaceTracker(models.mesh, stills);
-    this.survey = new OnChange(thorough ? THOROUGH_PACE : OTHERS_PACE, ({ own, others }) =>
-      others.some((other) => !own || faceSize(other) > FOLLOWED_SIZE_SHARE * faceSize(own)),
-    );
+    this.thorough = thorough;
   }
 
   /** Where the candidate's face has been lately. */
@@ -62,6 +62,7 @@ export class FaceFinder {
 
   async find(frame: RawFrame, thumbnail: Thumbnail): Promise<Faces> {
     let face = (await this.tracker.follow(frame)) ?? (await this.detectCandidate(frame));
+    if (this.thorough) this.survey.forget();
     const surveyed = await this.survey.get(frame.t, thumbnail, face?.box, async () => {
       const found = await this.models.far.detect(relight(frame, wholePicture(frame)));
       const toBeat = face ? TAKE_OVER_CLAIM * claimToSeat(face.box, frame) : 0;
